@@ -68,7 +68,7 @@ def _live_defaults(entrant: Entrant, given: Mapping[str, Any]) -> dict[str, Any]
     if "pair" in entrant.keys and is_ours(entrant.kind):
         defaults["pair"] = "informative"  # an arm against itself teaches nothing
     if entrant.kind is Ole:
-        defaults["first_scale"] = 2.0  # a narrow prior draws intervals away from outlying arms
+        defaults["first_scale"] = 2.5  # a narrow prior draws intervals away from outlying arms
         if given.get("particle_schedule", "constant") == "constant":
             defaults["particles"] = 32  # for the intervals' widths, and a batch's covariance
     return defaults

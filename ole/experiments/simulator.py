@@ -16,6 +16,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
+from threadpoolctl import threadpool_limits
 
 from ole.core.interfaces import Agent, Environment
 from ole.core.random_keys import run_keys, substream
@@ -196,7 +197,8 @@ def play(
                 progress(float(segments[-1, 1] - segments[0, 0]) / (horizon * blocks))
         return {name: np.array([*c.values()]) for name, c in curves.items()}, np.asarray(diverged)
 
-    with ThreadPoolExecutor(workers) as pool:
+    # The blocks hold the cores, and BLAS's own threads would spin after each small factorisation.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(workers) as pool:
         try:
             results = list(pool.map(play_block, inputs))
         finally:

@@ -79,7 +79,9 @@ class State(NamedTuple):
     last_noise: Array
     data: Any
     tuning: Any  # what the subclass keeps for its preconditioner
-    overshooting: Array  # the recent share of steps that landed beyond twice the radius
+    overshooting: (
+        Array  # the recent share of steps that were unstable, or far outside the ball
+    )
 
 
 class Round(NamedTuple):
@@ -217,9 +219,11 @@ class Chain:
             return priors.learned_scale(offsets, self.active(t), dimensions, s.first_scale)
         return s.prior_scale
 
-    def projected(self, state: State, moved: Array, scale: Any) -> State:
+    def projected(self, state: State, moved: Array, scale: Any, newton_steps: Any = 0) -> State:
+        """From 2 `newton_steps` on, a chain swings across the mode, though it may stay bounded."""
         particles, shrink = layout.project(moved, self._radius(scale))
-        overshooting = 0.95 * state.overshooting + 0.05 * (shrink.min(axis=0) < 0.5)
+        overshot = (shrink.min(axis=0) < 0.5) | (newton_steps >= 2)
+        overshooting = 0.95 * state.overshooting + 0.05 * overshot
         return state._replace(particles=particles, overshooting=overshooting)
 
     def _radius(self, scale: Any) -> Any:

@@ -32,7 +32,7 @@ class LogitChain(Chain):
         rate = (wins + 1) / (pulls + 2)  # so that a run of wins cannot bring the curvature to 0
         steps = now.step / (now.weight * pulls * rate * (1 - rate) + 1 / scale**2)
         moved = langevin.langevin_step(logits, gradient, self.anchored(steps), now.noise)
-        return self.projected(state, moved, scale)
+        return self.projected(state, moved, scale, now.step)
 
     def anchored(self, by_arm: Array) -> Array:
         is_baseline = jnp.arange(len(by_arm))[:, None, None] == self.problem.baseline

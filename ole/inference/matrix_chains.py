@@ -10,7 +10,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from ole.core.pytrees import pytree
-from ole.inference import btl, ensemble, histories, langevin, priors
+from ole.inference import btl, ensemble, factors, histories, langevin, priors
 from ole.inference.chain import Chain, Round, State
 from ole.inference.layout import product, sum_along
 
@@ -53,7 +53,7 @@ class MatrixChain(Chain):
         state = state._replace(tuning=self._adapted(state, now, scale))
         whitened = self._whitened_gradient(state, now, state.particles / scale**2)
         shift = product(state.tuning.root, langevin.langevin_step(0, whitened, now.step, now.noise))
-        return self.projected(state, state.particles + shift, scale)
+        return self.projected(state, state.particles + shift, scale, now.step)
 
     def _whitened_gradient(self, state: State, now: Round, of_prior: Array) -> Array:
         return self._tamed(state.tuning, now.weight * self.exact_gradient(state) + of_prior)
@@ -70,7 +70,7 @@ class MatrixChain(Chain):
         def rebuilt_where_due(old: Metric) -> Metric:
             new, hessian = self._measured(old, state.data, now.t, mean)
             curvature = now.weight * hessian + precision * self._identity(1)
-            new = new._replace(root=jax.vmap(priors.inverse_root, -1, -1)(curvature))
+            new = new._replace(root=jax.vmap(factors.inverse_root, -1, -1)(curvature))
             return jax.tree.map(lambda a, b: jnp.where(due, a, b), new, old)
 
         row = self._seen(state.tuning, now.newest[0][:, None])[:, 0]
@@ -181,4 +181,4 @@ def _read_buffer(
     if whitening is not None:
         whitening = priors.rewhitened(whitening, *histories.summed(moments, comparisons, stored))
     gradient, hessian = histories.summed(derivatives, comparisons, stored)
-    return Expansion(mean, gradient, priors.definite(hessian)), whitening
+    return Expansion(mean, gradient, factors.definite(hessian)), whitening

@@ -3,15 +3,13 @@
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from jax.custom_batching import sequential_vmap
-from jax.scipy.linalg import solve_triangular
 from scipy.linalg import polar
 
 from ole.inference import ensemble
+from ole.inference.factors import RESOLUTION, inverse_root
 from ole.inference.layout import largest, sum_along
 
 LEAST_SCALE, GREATEST_SCALE = 0.2, 5.0  # of a reward about the arms' mean
-RESOLUTION = 1e-5  # float32 features say nothing in a direction thinner than this
 
 
 def learned_scale(offsets: Array, active: Array | None, free: int, first: float) -> Array:
@@ -22,7 +20,9 @@ def learned_scale(offsets: Array, active: Array | None, free: int, first: float)
     mean = ensemble.mean_of(offsets, active)
     square = sum_along(ensemble.mean_of(offsets**2, active), 0, piece=1)  # nested sums are slow
     weight = 2 + free / 10  # of the first scale, in dimensions
-    typical = (weight * first**2 + square) / (weight + free)
+    # A first scale far above the particles' own would hold σ₀ up against any amount of data.
+    leaning = jnp.minimum(first**2, jnp.maximum(2.5 * square / free, (2 * LEAST_SCALE) ** 2))
+    typical = (weight * leaning + square) / (weight + free)
     # One arm far from many equal ones shows that another may be as far, whatever is typical.
     variance = jnp.maximum(typical, largest(mean**2) / 4)
     return jnp.clip(jnp.sqrt(variance), LEAST_SCALE, GREATEST_SCALE)
@@ -54,18 +54,3 @@ def rewhitened(whitening: Array, moment: Array, raw_squares: Array, count: Array
     white = 2 * jnp.maximum(count, 1) / size
     diagonal = jnp.where(raw_squares > 0, ridge * raw_squares, white)
     return whitening @ inverse_root((moment + whitening.T * diagonal @ whitening) / white)
-
-
-def definite(matrix: Array) -> Array:
-    """Rounding can leave a sum of outer products barely indefinite."""
-    return matrix + RESOLUTION * jnp.diag(jnp.diag(matrix))
-
-
-@sequential_vmap
-def inverse_root(matrix: Array) -> Array:
-    """An R with R·Rᵀ = matrix⁻¹.
-
-    One run at a time: jaxlib shares a batch among threads that other blocks hold, and deadlocks.
-    """
-    lower = jnp.linalg.cholesky(definite(matrix))
-    return solve_triangular(lower, jnp.eye(len(matrix), dtype=matrix.dtype), lower=True).T

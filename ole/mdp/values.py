@@ -7,9 +7,9 @@ from typing import NamedTuple
 import jax
 import jax.numpy as jnp
 from jax import Array
-from jax.scipy.linalg import solve_triangular
 from jax.typing import ArrayLike
 
+from ole.inference.factors import inverse_root
 from ole.mdp.problem import MdpProblem
 
 FEW_STATES = 12  # up to here, launching a matrix product for each run costs more than its sums
@@ -35,10 +35,8 @@ def regress(problem: MdpProblem, moves: Array, ridge: ArrayLike, noise: Array) -
         weights, noise = moves / (visits + ridge), noise * jax.lax.rsqrt(visits + ridge)
     else:
         features = problem.features
-        gram = features.T @ (visits * features)
-        # Dependent features would otherwise lose the ridge to rounding.
-        gram += jnp.diag(ridge + 1e-5 * jnp.diag(gram))
-        whitened = solve_triangular(jnp.linalg.cholesky(gram), features.T, lower=True)
+        gram = features.T @ (visits * features) + ridge * jnp.eye(features.shape[1])
+        whitened = (features @ inverse_root(gram)).T
         weights, noise = whitened.T @ (whitened @ moves), whitened.T @ noise
     return Regression(weights + (1 - weights.sum(axis=1, keepdims=True)) / problem.states, noise)
 

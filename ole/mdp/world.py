@@ -8,6 +8,7 @@ from jax import Array
 
 from ole.core.interfaces import Environment
 from ole.core.pytrees import pytree, static
+from ole.inference.factors import solve
 from ole.mdp.problem import Comparison, MdpProblem, Trajectories
 
 
@@ -60,7 +61,7 @@ class DecisionProcess(Environment):
         if self.discounted:
             moves = jnp.sum(policy[0, :, :, None] * self.transitions, axis=1)
             system = jnp.eye(len(moves), dtype=moves.dtype) - self.discount * moves
-            return self.initial @ jnp.linalg.solve(system, jnp.sum(policy[0] * self.gaps[0], 1))
+            return self.initial @ solve(system, jnp.sum(policy[0] * self.gaps[0], 1))
 
         def back(later: Array, stage: tuple[Array, Array]) -> tuple[Array, None]:
             chances, gaps = stage

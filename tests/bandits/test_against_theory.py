@@ -44,12 +44,14 @@ def test_particles_match_the_posterior(rewards, baseline, seed):
 @examples(3)
 @given(SEPARATED, SEEDS)
 def test_only_ole_grows_logarithmically(rewards, seed):
-    """On three such instances the factor was 3.0 to 3.3, with a deviation of 0.3. None of their
-    9,216 runs settled on a worse arm, and under 10⁻⁵ of resamples failed. But one such run would
-    fail this, so for new seeds those runs only bound the false-alarm rate by 0.25, at 95%.
+    """One run that settles on a worse arm would carry a mean, so those are counted: of 9,216 runs
+    of `ole` none did, and of `greedy` about half. The others' factor is about 3.2 ± 0.3. The
+    false-alarm rate is under 10⁻⁴.
     """
     # Against the worst arm, greedy has a rival to lock on to.
-    baseline = int(np.argmin(rewards))
-    for agent in ("ole", "greedy", "uniform"):
-        runs = [regrets(agent, rewards, baseline, t, 256, seed) for t in regret.GROWTH_HORIZONS]
-        assert (runs[1].mean() / runs[0].mean() < regret.GROWTH_LIMIT) == (agent == "ole")
+    baseline, (short, long) = int(np.argmin(rewards)), regret.GROWTH_HORIZONS
+    before, after = (regrets("ole", rewards, baseline, t, 256, seed) for t in (short, long))
+    settled = after > long / 20
+    assert settled.sum() <= 3 and after[~settled].mean() < regret.GROWTH_LIMIT * before.mean()
+    for agent in ("greedy", "uniform"):
+        assert (regrets(agent, rewards, baseline, long, 64, seed) > long / 20).sum() > 3

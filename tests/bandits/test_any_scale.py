@@ -1,6 +1,5 @@
 """The default `ole` needs to be told neither the span of the rewards nor the features' units."""
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
@@ -53,8 +52,8 @@ def test_contexts_teach_the_same_whatever_their_units():
         assert (np.abs(mixed - clean) < 2 * deviations).all() and (mixed_deviations < 0.25).all()
 
 
-def test_matrices_are_factored_one_run_at_a_time():
-    """A batch would hang a simulation on two cores, so it is read from the code, and not run."""
-    text = jax.jit(jax.vmap(priors.inverse_root)).lower(jnp.zeros((64, 20, 20))).as_text()
-    calls = [line for line in text.splitlines() if "custom_call" in line]
-    assert calls and not any("64x20x20" in call for call in calls)
+def test_a_learner_narrows_its_prior_to_close_arms():
+    """Under a prior held wide, intervals miss among close arms."""
+    offsets = jnp.asarray(np.float32(0.2 * RANDOM.choice([-1, 1], size=(10, 32, 1))))
+    assert priors.learned_scale(offsets, None, 10, first=2.5) < 0.3
+    assert priors.learned_scale(12.5 * offsets, None, 10, first=2.5) == pytest.approx(2.5)

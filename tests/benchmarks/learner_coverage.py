@@ -20,6 +20,7 @@ SCALES = np.geomspace(100, 0.01, 4)
 CASES = {
     "5 arms": (5, {}),
     "20 arms": (20, {}),
+    "5 arms, baseline": (5, {"baseline": 0}),
     "10 arms, baseline": (10, {"baseline": 0}),
     "12 arms, 4 features × 100 to 0.01": (12, {"features": None}),
     "6 arms, contexts of 4 × 100 to 0.01": (6, {"dimension": 4}),

@@ -40,8 +40,9 @@ def test_json_and_plot(command, tmp_path):
     assert "Lai–Robbins" in (tmp_path / "r.svg").read_text()
 
 
-def test_a_diverged_chain_is_reported_and_left_out(command):
-    status, out, err = command(f"{SMALL} --set step_size=1000 --json")
+@pytest.mark.parametrize("step_size", [2.1, 1000])
+def test_a_diverged_chain_is_reported_and_left_out(command, step_size):
+    status, out, err = command(f"{SMALL} --set step_size={step_size} --json")
     summary = json.loads(out)["agents"]["ole"]
     assert (status, summary["diverged"], summary["regret_mean"]) == (0, 16, None)
     assert "16 of 16 runs of ole diverged" in err
