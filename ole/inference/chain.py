@@ -79,9 +79,7 @@ class State(NamedTuple):
     last_noise: Array
     data: Any
     tuning: Any  # what the subclass keeps for its preconditioner
-    overshooting: (
-        Array  # the recent share of steps that were unstable, or far outside the ball
-    )
+    overshooting: Array  # the recent share of steps that were unstable, or far outside the ball
 
 
 class Round(NamedTuple):

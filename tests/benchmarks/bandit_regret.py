@@ -1,4 +1,6 @@
-"""Regret beside the rivals: `python tests/benchmarks/bandit_regret.py SUITE [HORIZON [RUNS]]`.
+"""Regret beside the rivals.
+
+    python tests/benchmarks/bandit_regret.py SUITE [HORIZON [RUNS [INSTANCE]]]
 
 Suites: baseline, wide, tuned, pair, linear, nonlinear, features. Prints a Markdown table of mean ±
 standard error (pair regret, with a free pair), and the ratio of the first two columns, in the mean
@@ -62,10 +64,12 @@ def show(name, row, ratios):
     print(f"| {name} | {' | '.join(cells + [f'{ratio:.2f}' for ratio in ratios])} |", flush=True)
 
 
-def rivals(suite, **effort):
+def rivals(suite, only, **effort):
     columns, means = COLUMNS[suite], []
     heading([*columns, "ratio", "ratio of tails"], **effort)
     for name, instance in REPORTED["baseline" if suite == "tuned" else suite].items():
+        if only not in name:
+            continue
         row = np.array(
             [play(instance, key.split()[0], settings=columns[key], **effort) for key in columns]
         )
@@ -90,9 +94,9 @@ def features(**effort):
         show(name, row, [max(mean for mean, *_ in row) / row[0][0]])
 
 
-def main(suite, horizon=10_000, runs=None):
+def main(suite, horizon=10_000, runs=None, only=""):
     effort = {"horizon": int(horizon), "runs": int(runs or RUNS.get(suite, 128))}
-    features(**effort) if suite == "features" else rivals(suite, **effort)
+    features(**effort) if suite == "features" else rivals(suite, only, **effort)
 
 
 if __name__ == "__main__":
