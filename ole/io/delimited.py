@@ -16,7 +16,7 @@ QUOTED = '"[^"]*(?:""[^"]*)*"'
 
 
 class Delimited(Table):
-    """Rows of empty cells and repeats of the header are left out."""
+    """Rows of empty cells, a closing code fence and repeats of the header are left out."""
 
     unit = "line"
 
@@ -68,7 +68,8 @@ class Delimited(Table):
         stray = frame.filter(pl.nth(width) != "")
         if len(stray):
             raise _too_wide(stray["place"][0], width)
-        frame = frame.filter(pl.any_horizontal(pl.exclude("place") != ""))
+        has_more = pl.any_horizontal(pl.exclude("place", "column0") != "")
+        frame = frame.filter(has_more | ~pl.nth(0).is_in(["", "```"]))
         return frame.filter(~pl.col("place").is_in(self._repeated_headers(frame)))
 
     def _repeated_headers(self, frame: pl.DataFrame) -> list[int]:

@@ -143,3 +143,9 @@ def test_odd_requests_are_refused(files, ole_command):
     assert "no embedder" in ole_command("reward", "predict", model, pairs, "--embed", "some")[2]
     np.savez(pairs, chosen=ROWS, rejected=ROWS)
     assert "nothing can be learnt" in ole_command("reward", "fit", pairs, "--out", model)[2]
+
+
+def test_a_table_pasted_with_its_code_fence_gains_no_pair(tmp_path):
+    (file := tmp_path / "pairs.csv").write_text("```csv\nchosen,rejected\nyes,no\n```\n")
+    chosen, rejected = read_columns(file, ("chosen", "rejected"))
+    assert (chosen.chats, rejected.chats) == ([["yes"]], [["no"]])
