@@ -18,6 +18,7 @@ SCRIPTS = {
     "_": dict(zip("0123456789+−=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
     "^": dict(zip("0123456789+−dkmntwxHKLNT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵈᵏᵐⁿᵗʷˣᴴᴷᴸᴺᵀ", strict=True)),
 }
+_RESPELLED = {"'": "′", r"\|": "‖", r"\liminf": "liminf~", r"\ln ": "ln~", r"\overline": r"\bar"}
 _SCRIPT = re.compile(r"([_^])(\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+|.)")
 
 
@@ -35,11 +36,9 @@ def from_tex(source: str) -> str:
         converted = str(LatexNodes2Text().latex_to_text(part))
         return converted.strip().replace("\N{COMBINING OVERLINE}", "\N{COMBINING MACRON}")
 
-    for command, letters in (("'", "′"), (r"\|", "‖"), (r"\liminf", "liminf~"), (r"\ln ", "ln~")):
+    for command, letters in _RESPELLED.items():
         source = source.replace(command, letters)
-    first, *rest = _SCRIPT.split(source)
-    scripts = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
-    return text(first) + "".join(script(mark, text(up)) + text(on) for mark, up, on in scripts)
+    return text(_SCRIPT.sub(lambda found: f"{{{script(found[1], text(found[2]))}}}", source))
 
 
 def _is_closed(node: sp.Expr) -> bool:

@@ -66,6 +66,7 @@ def compiles(tmp_path):
         (1 / (x + y), "1/(x + y)"),
         ((-x) ** y, "(−x)^y"),
         (x - (x + y) ** 2, "x − (x + y)²"),
+        (family("m", r"\overline{\xi^2}")(t), "ξ\u0304²\u0304ₜ"),
     ],
 )
 def test_the_terminal_writes_mathematics(expression, shown):

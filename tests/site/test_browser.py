@@ -54,6 +54,12 @@ def test_no_arrow_passes_through_a_node(page):
     assert page.evaluate(CROSSINGS) == []
 
 
+def test_the_whole_graph_fits_a_laptop(page):
+    visit(page, "generated/graph.html")
+    hidden = "graphs => graphs.map((graph) => graph.scrollWidth - graph.clientWidth)"
+    assert set(page.eval_on_selector_all(".graph", hidden)) == {0}
+
+
 def test_a_node_lights_what_it_rests_on_and_what_falls_with_it(page):
     visit(page, "generated/graph.html")
     page.hover("[data-id='eq-E.9']")
