@@ -9,30 +9,15 @@ from typing import Annotated, Any
 import typer
 from rich.table import Table
 
+from ole.cli.comparison_options import Shared, takes_comparisons
 from ole.cli.terminal import JsonFlag, console, print_json, warn
 
-File = Annotated[Path, typer.Argument(help="Comparisons: CSV, TSV, JSON, JSON Lines or Parquet.")]
-Winner = Annotated[str | None, typer.Option(help="Column of the winner: a name, a side or tie.")]
-Loser = Annotated[str | None, typer.Option(help="Column of the loser's name.")]
-Left = Annotated[str | None, typer.Option(help="Column of the first item.")]
-Right = Annotated[str | None, typer.Option(help="Column of the second item.")]
-Count = Annotated[str | None, typer.Option(help="Column of how many times each row happened.")]
-Wins = Annotated[str | None, typer.Option(help="Columns of counts: FIRST,SECOND[,TIES].")]
-Share = Annotated[str | None, typer.Option(help="Column of the first item's share of a win.")]
-Points = Annotated[str | None, typer.Option(help="Columns FIRST,SECOND, of which the higher wins.")]
-Codes = Annotated[str | None, typer.Option(help="The winner column's values: FIRST,SECOND[,TIE].")]
-Ranking = Annotated[str | None, typer.Option(help="A column of lists, or columns, best first.")]
-Choices = Annotated[str | None, typer.Option(help="A column of lists, or columns, to choose from.")]
-Matrix = Annotated[str | None, typer.Option(help="In a matrix of wins, who won: rows or columns.")]
-PriorSd = Annotated[float, typer.Option(help="Standard deviation of each score's prior.")]
-Seed = Annotated[int, typer.Option(help="Seed of the sampler.")]
-MaxSweeps = Annotated[int, typer.Option(help="Sweeps after which the sampler gives up.")]
-Method = Annotated[str, typer.Option(help="exact, gaussian, or auto: exact up to 2,000 items.")]
 MAX_PRINTED = 2000
 
 
+@takes_comparisons
 def fit(
-    file: File,
+    shared: Shared,
     plot: Annotated[Path | None, typer.Option(help="Draw the ranking: PNG, SVG or PDF.")] = None,
     position: Annotated[
         bool, typer.Option("--position", help="Fit the first side's advantage.")
@@ -42,22 +27,6 @@ def fit(
         typer.Option(help="A numeric column, or each side's as FIRST,SECOND. May be repeated."),
     ] = None,
     ties: Annotated[str, typer.Option(help="half (a win each) or davidson.")] = "half",
-    winner: Winner = None,
-    loser: Loser = None,
-    left: Left = None,
-    right: Right = None,
-    count: Count = None,
-    wins: Wins = None,
-    share: Share = None,
-    points: Points = None,
-    codes: Codes = None,
-    ranking: Ranking = None,
-    choices: Choices = None,
-    matrix: Matrix = None,
-    prior_sd: PriorSd = 3.0,
-    seed: Seed = 0,
-    max_sweeps: MaxSweeps = 1024,
-    method: Method = "auto",
     json: JsonFlag = False,
 ) -> None:
     """Score the items of a file of comparisons, with 95% intervals."""
@@ -66,91 +35,43 @@ def fit(
 
     if plot:
         check_format(plot)
-    columns = comparisons.Columns(
-        winner, loser, left, right, count, wins, share, points, codes, ranking, choices, matrix
-    )
-    result = comparisons.fit(
-        file, columns, position=position, covariates=covariate or (), ties=ties,
-        prior_sd=prior_sd, seed=seed, max_sweeps=max_sweeps, method=method,
-    )  # fmt: skip
+    result = comparisons.fit(**shared, position=position, covariates=covariate or (), ties=ties)
     if plot:
         result["warnings"] += draw_ranking(result, plot)
     _report(result, print_json if json else _print_scores)
 
 
+@takes_comparisons
 def next_pairs(
-    file: File,
+    shared: Shared,
     pairs: Annotated[int, typer.Option(help="How many questions.")] = 5,
     repeats: Annotated[
         bool, typer.Option("--repeats", help="Repeat pairs even if there are enough distinct ones.")
     ] = False,
     goal: Annotated[str, typer.Option(help="What to learn: ranking or best.")] = "ranking",
-    winner: Winner = None,
-    loser: Loser = None,
-    left: Left = None,
-    right: Right = None,
-    count: Count = None,
-    wins: Wins = None,
-    share: Share = None,
-    points: Points = None,
-    codes: Codes = None,
-    ranking: Ranking = None,
-    choices: Choices = None,
-    matrix: Matrix = None,
-    prior_sd: PriorSd = 3.0,
-    seed: Seed = 0,
-    max_sweeps: MaxSweeps = 1024,
-    method: Method = "auto",
     json: JsonFlag = False,
 ) -> None:
     """Suggest the pairs worth comparing next, by information gain."""
     from ole import comparisons
 
-    columns = comparisons.Columns(
-        winner, loser, left, right, count, wins, share, points, codes, ranking, choices, matrix
-    )
-    result = comparisons.next_pairs(
-        file, columns, pairs=pairs, goal=goal, repeats=repeats,
-        prior_sd=prior_sd, seed=seed, max_sweeps=max_sweeps, method=method,
-    )  # fmt: skip
+    result = comparisons.next_pairs(**shared, pairs=pairs, goal=goal, repeats=repeats)
     _report(result, print_json if json else _print_pairs)
 
 
+@takes_comparisons
 def certify(
-    file: File,
+    shared: Shared,
     delta: Annotated[float, typer.Option(help="The chance that the bound may fail.")] = 0.05,
     logit_bound: Annotated[
         float | None,
         typer.Option(help="Clip logits here. Fix it before seeing the data, or leave it out."),
     ] = None,
-    winner: Winner = None,
-    loser: Loser = None,
-    left: Left = None,
-    right: Right = None,
-    count: Count = None,
-    wins: Wins = None,
-    share: Share = None,
-    points: Points = None,
-    codes: Codes = None,
-    ranking: Ranking = None,
-    choices: Choices = None,
-    matrix: Matrix = None,
-    prior_sd: PriorSd = 3.0,
-    seed: Seed = 0,
-    max_sweeps: MaxSweeps = 1024,
-    method: Method = "auto",
     json: JsonFlag = False,
 ) -> None:
     """Bound the ensemble's log-loss on future comparisons (Theorem 3.2, as proved)."""
     from ole import comparisons
 
-    columns = comparisons.Columns(
-        winner, loser, left, right, count, wins, share, points, codes, ranking, choices, matrix
-    )
-    result = comparisons.certify(
-        file, columns, delta=delta, logit_bound=logit_bound,
-        prior_sd=prior_sd, seed=seed, max_sweeps=max_sweeps, method=method,
-    )  # fmt: skip
+    result = comparisons.certify(**shared, delta=delta, logit_bound=logit_bound)
     _report(result, print_json if json else _print_certificate)
 
 
