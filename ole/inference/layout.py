@@ -63,7 +63,7 @@ def product(left: Array, right: Array) -> Array:
         return total + left[:, k, None] * right[k]
 
     zeros = jnp.zeros((rows, columns, runs), right.dtype)
-    return jax.lax.fori_loop(0, inner, add, zeros, unroll=4 if inner >= 12 else 1)
+    return jax.lax.fori_loop(0, inner, add, zeros, unroll=min(inner // 2, 10) if inner >= 12 else 1)
 
 
 def draw_noise(key: Array, parameters: int, particles: int, kind: Noise) -> Array:

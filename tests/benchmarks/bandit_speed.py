@@ -97,8 +97,8 @@ def live_milliseconds(rounds=200, **options):
 
 def in_either_version():
     print(f"  five arms: {rate('ole', baseline=2, horizon=50_000):,.0f} rounds/s")
-    for dimension in (5, 20):
-        print(f"  {dimension} features: {contexts(5000, dimension):,.0f} rounds/s")
+    for dimension, runs in ((5, 128), (20, 128), (80, 32)):
+        print(f"  {dimension} features: {contexts(5000, dimension, runs):,.0f} rounds/s")
     print(f"  Learner, 500 arms, free pair: {live_milliseconds():.1f} ms")
     print(f"  Learner, 500 arms, baseline: {live_milliseconds(baseline=0):.1f} ms")
 
