@@ -3,7 +3,7 @@ BIN := .venv/bin
 HEADLINE := theorem-5.1 theorem-5.1/ole lemma-D.3 lemma-D.3/sharp theorem-3.2/closed-form \
 	theorem-3.2 theorem-3.2/repaired prop-I.2 prop-I.2/known-baseline
 
-.PHONY: check coq ledger test site browser-test figure
+.PHONY: check coq ledger test lint site browser-test figure
 
 check: .venv/base
 	@$(BIN)/ole-check run $(HEADLINE)
@@ -17,13 +17,15 @@ ledger: .venv/base
 	@$(BIN)/ole-check run --mutants
 
 test: .venv/all
+	$(BIN)/ole-check coq --summary --if-installed
+	$(MAKE) -j 2 site lint
+	$(BIN)/pytest -q -n 2 --dist loadgroup
+
+lint: .venv/all
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/ole-check coq --summary --if-installed
-	$(MAKE) site
-	$(BIN)/pytest -q -n 2 --dist loadgroup
 
 site: .venv/all
 	$(BIN)/sphinx-build -q -W -E -d build/doctrees docs build/site
