@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 HEADLINE := theorem-5.1 theorem-5.1/ole lemma-D.3 lemma-D.3/sharp theorem-3.2/closed-form \
 	theorem-3.2 theorem-3.2/repaired prop-I.2 prop-I.2/known-baseline
+BROWSER_FOUND := $(or $(CHROMIUM),$(shell command -v chromium))
 
 .PHONY: check coq ledger test lint site browser-test figure
 
@@ -18,8 +19,8 @@ ledger: .venv/base
 
 test: .venv/all
 	$(BIN)/ole-check coq --summary --if-installed
-	$(MAKE) -j 2 site lint
-	$(BIN)/pytest -q -n 2 --dist loadgroup
+	$(MAKE) -j 2 $(if $(BROWSER_FOUND),site) lint
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadgroup
 
 lint: .venv/all
 	$(BIN)/ruff check .

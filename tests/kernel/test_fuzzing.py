@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -31,14 +31,19 @@ def test_no_verdict_is_wrong_and_every_kind_of_step_is_reached():
 
 
 def test_the_fuzzer_has_teeth(tmp_path):
-    archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, capture_output=True)
+    command = ["git", "archive", "--format=zip", FIRST_RELEASE]
+    archive = subprocess.run(command, cwd=ROOT, capture_output=True)
     if archive.returncode:
         pytest.skip("needs the project's git history")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path, filter="data")
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(tmp_path)
     evaluator = "proofs_checks/second_opinion"
     shutil.copytree(ROOT / evaluator, tmp_path / evaluator)
-    # Its faults of floats, limits and domains. Each shows in about one case of 120.
-    kinds = ["evaluation", "family_of_witnesses", "from_a_hypothesis"]
-    wrong = fuzz("--cases", "1800", "--kinds", *kinds, kernel=tmp_path)["wrong"]
-    assert {case["kind"] for case in wrong} == set(kinds)
+    # Its faults of floats, limits and domains. Each shows in about one case of 120, so chance
+    # hides one in all 1,200 about once in 7,000 seeds.
+    unseen = {"evaluation", "family_of_witnesses", "from_a_hypothesis"}
+    for first in range(0, 1200, 120):
+        part = "--first", str(first), "--cases", str(120 * len(unseen)), "--kinds", *unseen
+        unseen -= {case["kind"] for case in fuzz(*part, kernel=tmp_path)["wrong"]}
+        if not unseen:
+            break
+    assert not unseen
