@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 from scipy.special import stdtrit
-from threadpoolctl import ThreadpoolController
 
 from ole import registry
 from ole.bandits.environments import MAX_ARMS, MAX_DIMENSION
@@ -21,6 +20,7 @@ from ole.core.own_code import is_ours
 from ole.core.problem import Problem
 from ole.core.random_keys import run_keys, substream
 from ole.core.settings import Settings, unknown, validate
+from ole.core.threads import one_blas_thread
 from ole.experiments import memory, saved_learners, simulator
 from ole.experiments.rehearsal import rehearse_alone
 from ole.inference.information import choose_pairs
@@ -42,7 +42,6 @@ class Setup(Settings):
 
 
 _start = jax.jit(simulator.start)
-_THREADS = ThreadpoolController()
 
 
 @jax.jit
@@ -168,8 +167,7 @@ class Learner:
         won = 0.5 if winner is None or first == second else self._number(winner) == first
         observed = self._context(context), np.array([[first, second]]), np.full(1, won, np.float32)
         t = self.comparisons + 1
-        # After each small factorisation, more threads would spin for longer than ten rounds take.
-        with _THREADS.limit(limits=1, user_api="blas"):
+        with one_blas_thread():
             self._state, diverged = _update(self._agent, self._state, self._keys, t, *observed)
             diverged.block_until_ready()
         self.comparisons = t

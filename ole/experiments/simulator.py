@@ -16,10 +16,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from threadpoolctl import threadpool_limits
 
 from ole.core.interfaces import Agent, Environment
 from ole.core.random_keys import run_keys, substream
+from ole.core.threads import one_blas_thread
 from ole.experiments import memory
 
 T = TypeVar("T")
@@ -197,8 +197,7 @@ def play(
                 progress(float(segments[-1, 1] - segments[0, 0]) / (horizon * blocks))
         return {name: np.array([*c.values()]) for name, c in curves.items()}, np.asarray(diverged)
 
-    # The blocks hold the cores, and BLAS's own threads would spin after each small factorisation.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(workers) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
         try:
             results = list(pool.map(play_block, inputs))
         finally:

@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 from numbers import Real
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from threadpoolctl import ThreadpoolController
 
+from ole.core.threads import one_blas_thread
 from ole.io.archives import ArchiveFormat
 from ole.rollouts.inputs import Floats, Indices, read_batch, sibling_pairs
 from ole.rollouts.particles import Ensemble
@@ -20,7 +19,6 @@ MAX_PARTICLES = 256
 MAX_MEMORY = 16_384
 MAX_GROWTH = 1e4  # of feature differences; past it the curvature can no longer be factored
 STATE_FILE = ArchiveFormat("rollout filter", version=1)
-_thread_pools = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True)
@@ -82,7 +80,7 @@ class RolloutFilter:
         first, second = sibling_pairs(numbered)
         outcomes = np.sign(values[first] - values[second])
         # On matrices this small, waking other threads costs more than they save.
-        with _thread_pools().limit(limits=1, user_api="blas"):
+        with one_blas_thread():
             ensemble, table = self._prepare(table, numbered, bool(outcomes.any()))
             predictions = table @ ensemble.particles
             information, variance = information_and_variance(
