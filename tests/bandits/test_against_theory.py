@@ -5,12 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import ole
-from ole.core.random_keys import run_keys
-from ole.experiments import simulator
-from ole.registry import make_agent
 from proofs_checks.simulations import ensembles, regret
-from proofs_checks.simulations.recordings import History, regrets
+from proofs_checks.simulations.recordings import PEEKING, history, regrets
 
 SEEDS = st.integers(0, 2**32)
 
@@ -31,14 +27,20 @@ BASELINES = st.integers(0, 2)
 @given(REWARDS, BASELINES, SEEDS)
 def test_particles_match_the_posterior(rewards, baseline, seed):
     """The limits are over 6 standard errors away: false alarms are under 10⁻⁶."""
-    world = ole.make_environment("rewards", rewards=rewards, baseline=baseline)
-    agent = make_agent("ole", world.problem(300), {"prior_scale": 0.3})  # as the quadrature needs
-    states, _ = simulator.trace(agent, world, run_keys(seed, 512), 300)
-    counts = (np.asarray(count[-1], float).T for count in states.data)
-    live = History(np.asarray(states.particles[-1]).T[None], *counts, 0.3)
+    live = history(rewards, baseline, 300, 512, seed)
     mean, square = ensembles.standardised_moments(live, baseline)
     assert mean == pytest.approx(0, abs=ensembles.MEAN_TOLERANCE)
     assert square == pytest.approx(1, abs=ensembles.VARIANCE_TOLERANCE)
+
+
+@examples(6)
+@given(SEPARATED, BASELINES, SEEDS)
+def test_only_a_peeking_agent_breaks_the_lower_bound(rewards, baseline, seed):
+    """Each estimate gets 4.75 standard errors: false alarms are under 10⁻⁴ in all."""
+    for agent, honest in (("ole", True), (PEEKING, False)):
+        floor = regret.change_of_measure_floor(agent, rewards, baseline, 3000, 256, seed)
+        runs = regrets(agent, rewards, baseline, 3000, 256, seed)
+        assert (runs.mean() + regret.Z * runs.std() / 16 >= floor) == honest
 
 
 @examples(3)

@@ -24,7 +24,7 @@ def test_it_finds_the_best_arm_without_asking_idle_questions():
     learner = ole.Learner(list(STRENGTH))
     assert all(first != second for first, second in judge(learner, 400))
     best = learner.scores()[0]
-    assert best["arm"] == "witty" and 0 < best["sd"] < 0.2
+    assert best["arm"] == "witty" and 0 < best["sd"] < 0.15
 
 
 def test_intervals_hold_scores_far_apart():
