@@ -27,6 +27,7 @@ from ole.inference.information import choose_pairs
 from ole.inference.models import Model
 from ole.registry import AgentLike, Entrant
 from theory.errors import InputError
+from theory.exact import require_whole
 
 MAX_BATCH = 10_000
 Arm = int | str
@@ -138,8 +139,7 @@ class Learner:
 
         That is "ranking" or "best". A pair is repeated only once every pair has been asked.
         """
-        if not (isinstance(size, int) and 1 <= size <= MAX_BATCH):
-            raise InputError(f"a batch has 1 to {MAX_BATCH:,} pairs, not {size!r}")
+        require_whole("the size of a batch", size, 1, MAX_BATCH)
         baseline, allowed = self._agent.problem.baseline, None
         if baseline is not None:
             is_baseline = np.arange(len(self.arms)) == baseline

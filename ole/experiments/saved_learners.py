@@ -2,8 +2,6 @@
 
 import io
 import json
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ole.io.archives import UnreadableArchive, read_arrays
 from ole.io.store import write_atomically
 from theory.errors import InputError
 
@@ -31,19 +30,22 @@ def write(path: Path, header: Header, leaves: Sequence[Any]) -> None:
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[Header, list[np.ndarray]]]:
     """The header, in today's format, and the arrays. What fails within is blamed on the file."""
+    damaged = InputError(f"{path} is not a saved learner, or is damaged")
     try:
-        with np.lib.npyio.NpzFile(io.BytesIO(path.read_bytes())) as archive:
-            header = json.loads(str(archive["header"]))
-            leaves = [archive[f"arr_{number}"] for number in range(len(archive) - 1)]
+        arrays = read_arrays(path)
+        header = json.loads(str(arrays.pop("header")))
+        leaves = [arrays[f"arr_{number}"] for number in range(len(arrays))]
         if header["format"] not in (1, FORMAT):
             raise InputError(
                 f"its format is {header['format']!r}; this version reads 1 to {FORMAT}"
             )
         yield _completed(header), leaves
+    except UnreadableArchive:
+        raise damaged from None
     except InputError as error:
         raise InputError(f"cannot load {path}: {error}") from None
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise InputError(f"{path} is not a saved learner, or is damaged") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise damaged from None
 
 
 def _completed(header: Header) -> Header:

@@ -19,12 +19,18 @@ from theory.exact import require
 MAX_BYTES = 16 * 2**30
 
 
-def read_arrays(path: str | Path, names: Collection[str] | None = None) -> dict[str, np.ndarray]:
+class UnreadableArchive(InputError):
+    """For callers who can say better what the file should have been."""
+
+
+def read_arrays(
+    path: str | Path, names: Collection[str] | None = None, max_bytes: int = MAX_BYTES
+) -> dict[str, np.ndarray]:
     """The named arrays, or all."""
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
-        require(size <= MAX_BYTES, f"{path} unpacks to over {MAX_BYTES >> 30} GB")
+        require(size <= max_bytes, f"{path} unpacks to more than {max_bytes >> 20:,} MiB")
         with np.load(path, allow_pickle=False) as arrays:
             for name in names or ():
                 require(name in arrays, f"{path} has no array {name}, only: {', '.join(arrays)}")
@@ -32,9 +38,11 @@ def read_arrays(path: str | Path, names: Collection[str] | None = None) -> dict[
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError) as error:
-        raise InputError(f"{path} is not a whole .npz file: {error}") from None
+        raise UnreadableArchive(f"{path} is not a whole .npz file: {error}") from None
+    except RuntimeError as error:  # zipfile's, for a password or a compression that it lacks
+        raise UnreadableArchive(f"{path} cannot be unpacked: {error}") from None
     except ValueError as error:
-        raise InputError(f"{path} holds ragged or damaged arrays: {error}") from None
+        raise UnreadableArchive(f"{path} holds ragged or damaged arrays: {error}") from None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Check a user's arrays. Every message names the state and the action at fault."""
 
-import zipfile
-import zlib
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ole.core.settings import unknown
+from ole.io.archives import UnreadableArchive, read_arrays
 from theory.errors import InputError
 
 MAX_STATES = 500
@@ -115,18 +114,13 @@ def checked_features(features: Any, states: int, actions: int) -> np.ndarray:
 def read_archive(path: Path) -> dict[str, np.ndarray]:
     """The arrays in a file written by `numpy.savez`."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
-                raise InputError(f"{path} unpacks to more than {MAX_FILE_BYTES // 2**20} MiB")
-        with np.load(path, allow_pickle=False) as arrays:
-            for name in arrays:
-                if name not in AXES:
-                    raise unknown("array", name, AXES, str(path))
-            return dict(arrays)
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, MemoryError, RuntimeError):
+        arrays = read_arrays(path, max_bytes=MAX_FILE_BYTES)
+    except UnreadableArchive:
         raise InputError(
             f"{path} is not an archive of numeric arrays; write it with "
             "numpy.savez(FILE, transitions=..., rewards=...)"
         ) from None
+    for name in arrays:
+        if name not in AXES:
+            raise unknown("array", name, AXES, str(path))
+    return arrays

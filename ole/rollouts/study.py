@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ole.rollouts.design import FULL, METHODS, QUICK, VARIANTS
 from ole.rollouts.finished import Run, finished_run, store_for
 from ole.rollouts.summary import method_rows
-from theory.exact import require
+from theory.exact import require, require_whole
 
 if TYPE_CHECKING:
     from ole.rollouts.training import Trainer
@@ -33,10 +33,7 @@ def run_study(
     """
     if seeds is None:
         seeds = QUICK_SEEDS if quick else FULL_SEEDS
-    require(
-        isinstance(seeds, int) and 2 <= seeds <= MAX_SEEDS,
-        f"seeds must be a whole number from 2 to {MAX_SEEDS}, not {seeds!r}",
-    )
+    require_whole("seeds", seeds, 2, MAX_SEEDS)
     require(
         all(find_spec(name) for name in ("equinox", "optax")),
         "the rollout study needs Equinox and Optax: pip install '.[rollouts]'",
@@ -75,7 +72,7 @@ def run_study(
     return {
         "rows": [row for method in METHODS for row in method_rows(method, runs[method])],
         "start_accuracy": start["accuracy"],
-        "seeds": seeds,
+        "seeds": int(seeds),
         "design": dataclasses.asdict(design),
         "reused": reused,
         "folder": str(store.folder),

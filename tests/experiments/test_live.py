@@ -98,10 +98,10 @@ def test_a_batch_spreads_over_what_is_least_known():
     for _ in range(150):
         for pair in [(0, 1), (1, 2)]:
             learner.tell(pair, None)
-    batch = learner.ask_batch(3)
+    batch = learner.ask_batch(np.int64(3))
     assert len(set(map(frozenset, batch))) == 3 and all(max(pair) > 2 for pair in batch)
     assert len(set(map(frozenset, learner.ask_batch(40)))) == 15
     against = ole.Learner(4, baseline=2).ask_batch(7)
     assert len(against) == 7 and set(against) == {(0, 2), (1, 2), (3, 2)}
-    with pytest.raises(InputError, match="a batch has"):
+    with pytest.raises(InputError, match="size of a batch must be a whole number from 1"):
         learner.ask_batch(0)
