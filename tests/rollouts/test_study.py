@@ -139,7 +139,7 @@ def test_the_table_says_what_it_is(study):
 
 def test_mistakes_exit_2_with_one_message(tmp_path):
     status, text, errors = ole("--seeds", 1, "--out", tmp_path)
-    assert (status, text) == (2, "") and "from 2 to 1000" in errors
+    assert (status, text) == (2, "") and "from 2 to 1,000" in errors
     with mock.patch.dict(sys.modules, {"optax": None}):
         status, text, errors = ole("--out", tmp_path)
     assert (status, text) == (2, "") and "pip install '.[rollouts]'" in errors
