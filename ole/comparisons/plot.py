@@ -35,6 +35,7 @@ def draw_ranking(result: dict[str, Any], path: str | Path) -> list[str]:
     from matplotlib.figure import Figure
 
     from ole.io.fonts import fonts_for
+    from ole.io.plots import save
 
     check_format(Path(path))
     items = result["items"][:MAX_ROWS]
@@ -61,7 +62,7 @@ def draw_ranking(result: dict[str, Any], path: str | Path) -> list[str]:
     with warnings.catch_warnings():
         # Matplotlib's own come one a character, and name no font that would help.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure.savefig(path, dpi=100)
+        save(figure, path)
     return fonts.warnings
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ole.io.plots import DPI, check_destination, draw_curves, legend, line_label, scale_regret_axis
+from ole.io.plots import check_destination, draw_curves, legend, line_label, save, scale_regret_axis
 
 
 def plot_regret(result: Mapping[str, Any], path: str | Path) -> None:
@@ -35,4 +35,4 @@ def plot_regret(result: Mapping[str, Any], path: str | Path) -> None:
         axes.set(xscale="log", xlabel="round t", ylabel=f"cumulative {name}")
         legend(axes)
     figure.suptitle(f"Mean of {result['runs']:,} runs, with 95% bands", fontsize="medium")
-    figure.savefig(path, dpi=DPI)
+    save(figure, path)

@@ -97,5 +97,5 @@ def _draw(title: str, panels: Panels, x_label: str, stem: Path) -> list[Path]:
         figure.suptitle(plots.plain(title))
         suffix = f"-{first // PANELS_A_PAGE + 1}" if first else ""
         written.append(stem.with_name(f"{stem.name}{suffix}.png"))
-        figure.savefig(written[-1], dpi=plots.DPI)
+        plots.save(figure, written[-1])
     return written

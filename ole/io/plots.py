@@ -1,5 +1,6 @@
 """The style of plots. Bands and bars are 95% intervals for the mean."""
 
+import io
 import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,7 +10,9 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
 
+from ole.io.store import write_atomically
 from theory.errors import InputError
 
 Curve = Sequence[Mapping[str, Any]]
@@ -39,6 +42,12 @@ def check_destination(path: Path) -> None:
         raise InputError(f"the plot's name must end in a format such as .png, .svg or .pdf: {path}")
     if not path.parent.is_dir():
         raise InputError(f"there is no folder {path.parent} for the plot")
+
+
+def save(figure: Figure, path: str | Path) -> None:
+    content, path = io.BytesIO(), Path(path)
+    figure.savefig(content, format=path.suffix[1:].lower() or None, dpi=DPI)
+    write_atomically(path, content.getvalue())
 
 
 def draw_curves(axes: Axes, curves: Mapping[str, Curve], marker: str | None = None) -> None:

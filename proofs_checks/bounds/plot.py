@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ole.io.plots import COLOURS, DPI, draw_curves, legend
+from ole.io.plots import COLOURS, draw_curves, legend, save
 
 
 def plot_bounds(result: Mapping[str, Any], path: Path) -> None:
@@ -36,4 +36,4 @@ def plot_bounds(result: Mapping[str, Any], path: Path) -> None:
     legend(axes, loc="center left", bbox_to_anchor=(1, 0.5))
     runs = f"; mean of {result['runs']:,} runs, with 95% bands" if result["simulated"] else ""
     figure.suptitle(f"Proved bounds at T = {horizon:,}{runs}", fontsize="medium")
-    figure.savefig(path, dpi=DPI)
+    save(figure, path)
