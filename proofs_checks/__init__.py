@@ -7,16 +7,18 @@ import importlib
 from typing import Any
 
 _HOMES = {
-    "best_constant": "proofs_checks.prover.best",
+    "best_constant": "proofs_checks.prover.api",
     "check_claims": "proofs_checks.runs",
     "check_in_coq": "proofs_checks.coq",
     "claim_document": "proofs_checks.exposition.documents",
     "errata_paper": "proofs_checks.exposition.errata",
     "show_claim": "proofs_checks.descriptions",
     "list_claims": "proofs_checks.catalogue",
-    "prove": "proofs_checks.prover.answers",
+    "proof_document": "proofs_checks.prover.api",
+    "write_coq": "proofs_checks.coq.handover",
+    "prove": "proofs_checks.prover.api",
     "regret_bounds": "proofs_checks.bounds",
-    "replay_certificate": "proofs_checks.prover.answers",
+    "replay_certificate": "proofs_checks.prover.api",
 }
 __all__ = [
     "best_constant",
@@ -25,10 +27,12 @@ __all__ = [
     "claim_document",
     "errata_paper",
     "list_claims",
+    "proof_document",
     "prove",
     "regret_bounds",
     "replay_certificate",
     "show_claim",
+    "write_coq",
 ]
 
 

@@ -59,8 +59,8 @@ def abbreviations(expressions: Iterable[sp.Expr]) -> list[Abbreviation]:
 def implicit_hypotheses(statement: Statement) -> tuple[list[Variable], list[Variable]]:
     """The variables declared as counts, and those declared as positive."""
     symbols = set().union(*(part.free_symbols for part in statement.expressions()))
-    signed = sorted((x for x in symbols if type(x) is Variable and x.is_positive), key=str)
-    return [x for x in signed if x.is_integer], [x for x in signed if not x.is_integer]
+    signed = sorted((x for x in symbols if type(x) is Variable and x.sort != "real"), key=str)
+    return [x for x in signed if x.sort == "count"], [x for x in signed if x.sort != "count"]
 
 
 def source_name(source: Any) -> str | None:

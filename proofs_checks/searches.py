@@ -87,7 +87,7 @@ def _model(
         lo, hi = ranges[key]
         if axes:
             return table(axes[0], *(value(key, axes[1:]) for _ in range(OUTCOMES)))
-        if key.is_integer:
+        if getattr(key, "sort", None) == "count":
             return sp.Integer(whole(lo, hi))
         return lo + (hi - lo) * sp.Rational(whole(0, GRID), GRID)
 

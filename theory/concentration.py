@@ -6,6 +6,7 @@ import sympy as sp
 from scipy import optimize
 
 from theory.bernoulli import bernoulli_kl
+from theory.errors import representable
 from theory.exact import require
 
 __all__ = ["freedman_bound", "freedman_tail"]
@@ -35,7 +36,8 @@ def freedman_tail(level: float, variance: float, increment: float) -> float:
 def freedman_bound(variance: float, increment: float, delta: float) -> float:
     """A level that the martingale stays below with probability at least 1 − δ."""
     require(delta < 1, f"delta must be below 1, not {delta}")
-    return float(freedman_level(*_positive(variance=variance, increment=increment, delta=delta)))
+    level = freedman_level(*_positive(variance=variance, increment=increment, delta=delta))
+    return representable(float(level), "the level")
 
 
 def largest_mean(observed: float, budget: float) -> float:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from numbers import Integral
 
 import sympy as sp
 
-from theory.errors import InputError
+from theory.errors import InputError, require, require_whole  # noqa: F401
 from theory.functions import expand_named
 
 Number = str | int | float | Fraction
@@ -57,16 +56,3 @@ def decimal_string(expression: sp.Expr, digits: int) -> str:
         return "0"
     guarded = value.evalf(digits + 15, maxn=digits + 10 * (MAX_EXPONENT + MAX_LENGTH))
     return f"{Decimal(str(guarded)):.{digits}g}"
-
-
-def require(holds: bool, message: str) -> None:
-    """Refuse input unless it `holds`. State it positively, so that NaN fails it."""
-    if not holds:
-        raise InputError(message)
-
-
-def require_whole(name: str, value: object, low: int, high: int) -> None:
-    require(
-        isinstance(value, Integral) and low <= int(value) <= high,
-        f"{name} must be a whole number from {low} to {high:,}, not {value!r}",
-    )

@@ -18,7 +18,7 @@ class NamedFunction(sp.Function):
         raise NotImplementedError
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
-        dummies = [sp.Dummy(real=True) for _ in self.args]
+        dummies = [sp.Dummy() for _ in self.args]
         derivative = self.definition(*dummies).diff(dummies[argindex - 1])
         return derivative.xreplace(dict(zip(dummies, self.args, strict=True)))
 

@@ -8,10 +8,12 @@ from theory.exact import require
 
 __all__ = ["doubling_sum", "logarithmic_sum", "step_sum"]
 
+MAX_SIZE = 10**7
+
 
 def _check(first: float, horizon: int) -> None:
     require(0 < first < math.inf, f"a schedule must start positive and finite, not at {first}")
-    require(1 <= horizon < math.inf, f"the horizon must be at least 1, not {horizon}")
+    require(1 <= horizon <= 10**300, "the horizon must be at least 1 and at most 1e300")
 
 
 def step_sum(first: float, power: float, horizon: int) -> float:
@@ -20,12 +22,15 @@ def step_sum(first: float, power: float, horizon: int) -> float:
     require(0 <= power < math.inf, f"the power must be finite and at least 0, not {power}")
     if power == 1:
         return first * float(mpmath.harmonic(horizon))
-    return first * float(mpmath.zeta(power) - mpmath.zeta(power, mpmath.mpf(horizon) + 1))
+    # Near the pole at 1 the two values of zeta agree in up to 17 digits.
+    with mpmath.workdps(50):
+        return float(first * (mpmath.zeta(power) - mpmath.zeta(power, mpmath.mpf(horizon) + 1)))
 
 
 def logarithmic_sum(first: float, horizon: int) -> float:
     """Σ 1/Nₜ over t ≤ horizon, for Nₜ = ⌈first · ln(t + 1)⌉."""
     _check(first, horizon)
+    require(first * math.log(horizon + 1) <= MAX_SIZE, f"the size must stay below {MAX_SIZE:,}")
     total, done = 0.0, 0
     while done < horizon:
         size = math.ceil(first * math.log(done + 2))

@@ -20,8 +20,7 @@ def _term(e: sp.Expr) -> str:
     if isinstance(e, Abbreviation):
         return _term(e.body)
     if isinstance(e, Name):
-        kind = "count" if e.is_integer else "positive" if e.is_positive else "real"
-        return f"{type(e).__name__} {e.name} {kind} {e.size.name if e.size else ''}"
+        return f"{type(e).__name__} {e.name} {e.sort} {e.size.name if e.size else ''}"
     if e.is_Rational:
         return f"{e.p}/{e.q}"
     parts = [_term(part) for part in e.args]

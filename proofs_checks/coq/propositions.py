@@ -39,10 +39,8 @@ def _bound(words: Translator, variables: Sequence[sp.Symbol]) -> tuple[list[str]
         binders.append(f"({name} : {'nat' if is_whole(variable) else 'R'})")
         if is_whole(variable):
             facts.append(f"(1 <= {name})%nat")
-        elif variable.is_positive:
+        elif variable.sort == "positive":
             facts.append(f"0 < {name}")
-        elif variable.assumptions0 != sp.Symbol("x", real=True).assumptions0:
-            raise Untranslatable(f"{variable} is not a plain real, a positive real or a count")
     return binders, facts
 
 

@@ -1,16 +1,19 @@
-"""Finding Coq, and calling its programs."""
+"""Finding Coq, which since version 9 is called Rocq, and calling its programs."""
 
 import hashlib
+import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from proofs_checks.coq.sources import ROOT_MODULE
 from theory.errors import InputError
 
-INSTALL = "sudo apt-get install coq libcoq-coquelicot libcoq-interval"
+OLDEST = (8, 16)
 SECONDS_ALLOWED = 1200
-_PROBE = "From Coquelicot Require Coquelicot.\nFrom Interval Require Tactic.\n"
+_PROGRAMS = {"coqc": "compile", "coqchk": "check", "coqdep": "dep"}
+_MODULES = {"Coquelicot": "Coquelicot", "Interval": "Tactic"}
 
 
 class Rejected(Exception):
@@ -18,18 +21,35 @@ class Rejected(Exception):
 
 
 class NotInstalled(InputError):
-    """Coq, or one of its two libraries, is missing."""
+    """Coq or a library is missing, or too old."""
+
+
+def install_advice(libraries: Sequence[str] = ("Coquelicot",)) -> str:
+    names = [name.lower() for name in libraries]
+    apt = " ".join(["sudo apt-get install coq", *(f"libcoq-{name}" for name in names)])
+    opam = " ".join(["opam install coq", *(f"coq-{name}" for name in names)])
+    source = ", from Coq's repository coq-released" * bool(names)
+    return (
+        f"on Debian or Ubuntu run `{apt}`; elsewhere run `{opam}`{source}, and on a Mac get opam "
+        "first with `brew install opam`"
+    )
+
+
+def _command(program: str) -> list[str] | None:
+    if found := shutil.which(program):
+        return [found]
+    return [found, _PROGRAMS[program]] if (found := shutil.which("rocq")) else None
 
 
 def is_installed() -> bool:
-    return all(shutil.which(program) for program in ("coqc", "coqchk", "coqdep"))
+    return all(map(_command, _PROGRAMS))
 
 
 def call(folder: Path, program: str, *arguments: str) -> str:
     """Run a Coq program on the sources in `folder`, and return all that it printed."""
     try:
         done = subprocess.run(
-            [program, "-Q", ".", ROOT_MODULE, *arguments],
+            [*(_command(program) or [program]), "-Q", ".", ROOT_MODULE, *arguments],
             cwd=folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -46,19 +66,32 @@ def call(folder: Path, program: str, *arguments: str) -> str:
 
 
 def compile_file(folder: Path, file: str) -> str:
-    return call(folder, "coqc", "-q", "-noglob", "-w", "-ambiguous-paths", file)
+    return call(folder, "coqc", "-q", "-noglob", "-w", "-all", file)
+
+
+def require_libraries(folder: Path, libraries: Sequence[str]) -> str:
+    """Returns Coq's version, and leaves a compiled file that loads the libraries."""
+    advice = install_advice(libraries)
+    if not is_installed():
+        raise NotInstalled(f"Coq is not installed; {advice}")
+    found = re.search(r"version (([0-9]+)\.([0-9]+)\S*)", call(folder, "coqc", "--version"))
+    if found is None or (int(found[2]), int(found[3])) < OLDEST:
+        have = f"this is {found[1]}" if found else "its version is not known"
+        raise NotInstalled(f"Coq {OLDEST[0]}.{OLDEST[1]} or later is needed, and {have}; {advice}")
+    lines = [f"From {name} Require {_MODULES[name]}.\n" for name in libraries]
+    (folder / "Probe.v").write_text("".join(["From Coq Require Reals.\n", *lines]), "utf-8")
+    try:
+        compile_file(folder, "Probe.v")
+    except Rejected:
+        wanted = " and ".join(libraries) or "its standard library"
+        raise NotInstalled(f"Coq cannot load {wanted}; {advice}") from None
+    return found[1]
 
 
 def fingerprint(folder: Path) -> str:
     """Changes with Coq or any library: a compiled file holds the digests of all that it loads."""
-    if not is_installed():
-        raise NotInstalled(f"Coq is not installed; on Debian or Ubuntu run `{INSTALL}`")
-    (folder / "Probe.v").write_text(_PROBE, "utf-8")
-    try:
-        compile_file(folder, "Probe.v")
-    except Rejected:
-        raise NotInstalled(
-            f"Coq cannot load Coquelicot and Interval; on Debian or Ubuntu run `{INSTALL}`"
-        ) from None
-    version = call(folder, "coqc", "--version").encode()
+    version = require_libraries(folder, ["Coquelicot"]).encode()
     return hashlib.sha256(version + (folder / "Probe.vo").read_bytes()).hexdigest()
+
+
+INSTALL = install_advice()

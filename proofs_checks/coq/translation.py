@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from proofs_checks.authoring import exceeds, larger, magnitude, reaches, smaller
+from proofs_checks.kernel.evident import above_zero, sort_of
 from proofs_checks.kernel.terms import Abbreviation, Aggregate, Axis, Family, Variable
 from theory import functions
 
@@ -38,7 +39,7 @@ class Untranslatable(Exception):
 
 
 def is_whole(symbol: sp.Symbol) -> bool:
-    return bool(symbol.is_integer and symbol.is_positive)
+    return sort_of(symbol) == "count"
 
 
 def _is_natural(e: sp.Expr) -> bool:
@@ -150,7 +151,7 @@ class Translator:
             return f"sqrt {self.term(base, _ATOM)}", _CALL
         if _is_natural(exponent):
             return f"{self.term(base, _CALL)} ^ {self.whole(exponent)}", _POWER
-        if not base.is_positive:
+        if not above_zero(base):
             # Coq's Rpower is exp (y ln x), which means x^y only for a positive x.
             raise Untranslatable(f"the base of ({base})^({exponent}) may not be positive")
         return f"Rpower {self.term(base, _ATOM)} {self.term(exponent, _ATOM)}", _CALL

@@ -57,12 +57,20 @@ class Clauses:
 
 
 @dataclass(frozen=True)
+class Reasoning:
+    """Paragraphs of an argument, each with how deeply it stands within cases."""
+
+    paragraphs: Sequence[tuple[int, Line]]
+
+
+@dataclass(frozen=True)
 class ProofStep:
     definitions: Sequence[Line]
     formula: Formula
     why: str
     kind: str
     sources: Line
+    reasoning: Reasoning | None = None
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,7 @@ class Steps:
     steps: Sequence[ProofStep]
 
 
-Block = Paragraph | Bullets | Clauses | Steps
+Block = Paragraph | Bullets | Clauses | Steps | Reasoning
 
 
 @dataclass(frozen=True)

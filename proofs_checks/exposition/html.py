@@ -19,6 +19,7 @@ from proofs_checks.exposition.blocks import (
     Math,
     Paragraph,
     ProofStep,
+    Reasoning,
     Strong,
 )
 from proofs_checks.exposition.outline import ORDER, Outline
@@ -81,17 +82,22 @@ class HtmlWriter:
 
     def _step(self, step: ProofStep) -> Markup:
         lines: list[Line] = [["Let ", *line, "."] for line in step.definitions]
-        return Markup('{}<div class="reason">{} {} {}</div>').format(
+        return Markup('{}<div class="reason">{} {} {}{}</div>').format(
             self._formulas([*lines, ["⋯" * step.formula.continued, step.formula]]),
             self.prose(step.why),
             self.kind(step.kind),
             self.line(step.sources),
+            self.block(step.reasoning) if step.reasoning else "",
         )
 
     def block(self, block: Block) -> Markup:
         if isinstance(block, Paragraph):
             style = "formula reason" if block.aside else "formula"
             return Markup('<p class="{}">{}</p>').format(style, self.line(block.line))
+        if isinstance(block, Reasoning):
+            paragraph = Markup('<div class="formula" style="margin-left: {}em">{}</div>')
+            parts = (paragraph.format(min(depth, 4), self.line(x)) for depth, x in block.paragraphs)
+            return Markup("").join(parts)
         if isinstance(block, Bullets):
             items = _each('<li class="formula">{}</li>', [self.line(x) for x in block.lines])
             return Markup("<ul>{}</ul>").format(items)

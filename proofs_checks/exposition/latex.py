@@ -16,6 +16,7 @@ from proofs_checks.exposition.blocks import (
     Math,
     Paragraph,
     ProofStep,
+    Reasoning,
     Section,
     Strong,
 )
@@ -33,6 +34,7 @@ PREAMBLE = r"""\documentclass[10pt]{article}
 \newsavebox{\piecebox}
 \newcommand{\piece}[1]{\sbox{\piecebox}{$#1$}\ifdim\wd\piecebox>\linewidth
   \resizebox{\linewidth}{!}{\usebox{\piecebox}}\else\usebox{\piecebox}\fi}
+\newcommand{\within}[2]{{\advance\leftskip by #1em \advance\linewidth by -#1em #2\par}}
 \newenvironment{clauses}{\begin{list}{}{\setlength{\labelwidth}{5em}\setlength{\leftmargin}{5.5em}
   \setlength{\itemsep}{0pt}}}{\end{list}}
 """
@@ -76,7 +78,7 @@ def prose(text: str) -> str:
     return re.sub(f"{tex.SUBSCRIPT.pattern}|{accented}|.", token, text, flags=re.DOTALL)
 
 
-def _in_ascii(formula: str) -> str:
+def in_ascii(formula: str) -> str:
     return re.sub(r"[^ -~]", lambda found: rf"\text{{{prose(found[0])}}}", formula)
 
 
@@ -84,7 +86,7 @@ def line(parts: Line) -> str:
     texts = []
     for part in parts:
         if isinstance(part, Math | Formula):
-            pieces = map(_in_ascii, tex.pieces_of(part))
+            pieces = map(in_ascii, tex.pieces_of(part))
             texts.append(r"\allowbreak".join(rf"\piece{{{piece}}}" for piece in pieces))
         elif isinstance(part, Strong):
             texts.append(rf"\textbf{{{prose(part.text)}}}")
@@ -102,13 +104,18 @@ def _environment(name: str, items: Iterable[str]) -> str:
 def _step(step: ProofStep) -> str:
     lines = [line(["Let ", *definition, "."]) for definition in step.definitions]
     reason = line([f"{step.why} [{step.kind}] ", *step.sources])
+    told = [rf"{{\small {block(step.reasoning)}}}"] if step.reasoning else []
     formula = line(["⋯" * step.formula.continued, step.formula])
-    return r"\item " + "\n\n".join([*lines, formula, rf"{{\small {reason}\par}}"])
+    return r"\item " + "\n\n".join([*lines, formula, rf"{{\small {reason}\par}}", *told])
 
 
 def block(part: Block) -> str:
     if isinstance(part, Paragraph):
         return rf"{{\small {line(part.line)}\par}}" if part.aside else line(part.line)
+    if isinstance(part, Reasoning):
+        return "\n\n".join(
+            rf"\within{{{min(depth, 8)}}}{{{line(each)}}}" for depth, each in part.paragraphs
+        )
     if isinstance(part, Bullets):
         return _environment("itemize", (rf"\item {line(each)}" for each in part.lines))
     if isinstance(part, Clauses):

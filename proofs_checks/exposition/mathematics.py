@@ -18,6 +18,7 @@ from proofs_checks.exposition.blocks import (
     joined,
 )
 from proofs_checks.exposition.plain import plain
+from proofs_checks.exposition.reasoning import reasoning
 from proofs_checks.kernel.claims import Claim
 from proofs_checks.kernel.statements import Premise, Relation, Statement, Theorem
 from proofs_checks.kernel.steps import Links, Step
@@ -123,6 +124,9 @@ def steps_block(finding: Finding) -> Steps:
                 sentence(step.why),
                 descriptions.kind_shown(step),
                 joined([[source] for source in sources if source], "; "),
+                reasoning(*finding.certified[step], "the difference")
+                if step in finding.certified
+                else None,
             )
         )
         named += descriptions.abbreviations(step.relation.parts)
@@ -189,4 +193,4 @@ def _kind(node: Any) -> str:
     if isinstance(node, Family):
         is_random = any(isinstance(a, Axis) and a.size is None for a in node.args)
         return "a random variable" if is_random else "a sequence of real numbers"
-    return "a whole number" if node.is_integer else "a real number"
+    return "a whole number" if node.sort == "count" else "a real number"

@@ -132,7 +132,7 @@ def _call(node: sp.Expr, arguments: list[str]) -> str:
     if isinstance(node, xlogx):
         return f"({_closed(node.args[0])}·ln({arguments[0]}))"
     if not arguments:
-        return {sp.pi: "π", sp.E: "e"}.get(node, str(node))
+        return {sp.pi: "π", sp.E: "e", sp.oo: "∞", -sp.oo: "−∞"}.get(node, str(node))
     name = type(node).__name__
     around = {"log": "ln(%s)", "ceiling": "⌈%s⌉", "floor": "⌊%s⌋", "Abs": "|%s|"}
     return around.get(name, f"{name}(%s)") % ", ".join(arguments)

@@ -1,6 +1,6 @@
 """An outline in the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
@@ -16,6 +16,7 @@ from proofs_checks.exposition.blocks import (
     Link,
     Math,
     Paragraph,
+    Reasoning,
     Strong,
 )
 from proofs_checks.exposition.outline import Outline
@@ -42,7 +43,7 @@ def _text(line: Line) -> Text:
     return text
 
 
-def _hanging(rows: list[tuple[str, Text]]) -> Table:
+def _hanging(rows: Sequence[tuple[str, RenderableType]]) -> Table:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(no_wrap=True)
     grid.add_column(overflow="fold")
@@ -54,6 +55,8 @@ def _hanging(rows: list[tuple[str, Text]]) -> Table:
 def _block(block: Block) -> RenderableType:
     if isinstance(block, Paragraph):
         return _text(block.line)
+    if isinstance(block, Reasoning):
+        return Group(*(Padding(_text(x), (0, 0, 0, 2 * min(n, 8))) for n, x in block.paragraphs))
     if isinstance(block, Bullets):
         return _hanging([("•", _text(line)) for line in block.lines])
     if isinstance(block, Clauses):
@@ -65,7 +68,8 @@ def _block(block: Block) -> RenderableType:
         lines.append(_text(["…" * step.formula.continued, step.formula]))
         reason = _text([f"{step.why} [{step.kind}] ".lstrip(), *step.sources])
         reason.stylize("dim")
-        rows.append((f"{number}.", Text("\n").join([*lines, reason])))
+        told = [_block(step.reasoning)] if step.reasoning else []
+        rows.append((f"{number}.", Group(*lines, reason, *told)))
     return _hanging(rows)
 
 

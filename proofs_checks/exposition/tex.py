@@ -9,6 +9,7 @@ from sympy.printing.latex import LatexPrinter
 from proofs_checks.exposition.arrangement import is_sum, name_of, rank_in_a_sum, under_one_root
 from proofs_checks.exposition.blocks import Formula, Math
 from proofs_checks.kernel.piecewise import Cased, Indicator, xlogx
+from proofs_checks.kernel.sums import PartialSum
 from proofs_checks.kernel.terms import Abbreviation, Aggregate, Axis, Family, Name, table
 
 SIGNS = {"<": "<", "<=": r"\le", "=": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
@@ -41,6 +42,9 @@ class _Printer(LatexPrinter):
         if isinstance(node, xlogx):
             product = sp.Mul(*node.args, sp.log(*node.args), evaluate=False)
             return rf"\left({self._print(product)}\right)"
+        if isinstance(node, PartialSum):
+            limits = rf"_{{{self._print(node.index)}={node.first}}}^{{{self._print(node.last)}}}"
+            return rf"\left(\sum{limits} {self._print(node.term(node.index))}\right)"
         if isinstance(node, table):
             values = r",\ ".join(map(self._print, node.args[1:]))
             return rf"\left({values}\right)_{{{self._print(node.args[0])}}}"

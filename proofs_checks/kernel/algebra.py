@@ -7,12 +7,14 @@ from typing import Any
 
 import sympy as sp
 
+from proofs_checks.kernel.evident import above_zero, at_least_zero, is_even, is_whole
 from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.intervals import enclose, precision
-from proofs_checks.kernel.piecewise import Cased, magnitude, own_cases, xlogx
+from proofs_checks.kernel.normal import normal
+from proofs_checks.kernel.piecewise import Cased, magnitude, xlogx
 
 MAX_TERMS = 5_000
-IsPositive = Callable[[sp.Expr], bool]
+KnownPositive = Callable[[sp.Expr], bool]
 
 
 def guards(expression: sp.Expr) -> Iterator[tuple[sp.Expr, str]]:
@@ -26,18 +28,18 @@ def own_guards(node: sp.Expr) -> Iterator[tuple[sp.Expr, str]]:
         yield node.args[0], ">"
     elif node.func is xlogx:
         yield node.args[0], ">="
-    elif node.is_Pow and node.exp.is_integer:
-        if not node.exp.is_nonnegative:
+    elif node.is_Pow and is_whole(node.exp):
+        if not at_least_zero(node.exp):
             yield node.base, "!="
     elif node.is_Pow:
-        yield node.base, ">=" if node.exp.is_number and node.exp.is_positive else ">"
+        yield node.base, ">=" if node.exp.is_number and above_zero(node.exp) else ">"
 
 
 def even_powers_of_magnitudes(expression: sp.Expr) -> sp.Expr:
     """Write x^(2n) as |x|^(2n), since a power that varies is handled only for a positive base."""
     return expression.replace(
-        lambda node: node.is_Pow and node.exp.is_even and node.exp.free_symbols,
-        lambda node: node if node.base.is_positive else magnitude(node.base) ** node.exp,
+        lambda node: node.is_Pow and is_even(node.exp) and node.exp.free_symbols,
+        lambda node: node if above_zero(node.base) else magnitude(node.base) ** node.exp,
     )
 
 
@@ -102,7 +104,7 @@ def _terms(exponent: sp.Expr) -> list[tuple[sp.Rational, sp.Expr]]:
     return [term.as_coeff_Mul() for term in sp.Add.make_args(total)]
 
 
-def split_logs(expression: sp.Expr, is_positive: IsPositive) -> sp.Expr:
+def split_logs(expression: sp.Expr, known_positive: KnownPositive) -> sp.Expr:
     """Write each logarithm as a sum over those factors of its argument whose sign is known."""
 
     def split(argument: sp.Expr) -> sp.Expr:
@@ -115,28 +117,34 @@ def split_logs(expression: sp.Expr, is_positive: IsPositive) -> sp.Expr:
         for base, power in factors:
             if base.func is sp.exp:
                 total += power * base.exp
-            elif base.is_Pow and is_positive(base.base):
+            elif base.is_Pow and known_positive(base.base):
                 total += power * base.exp * split(base.base)
-            elif is_positive(base) or is_positive(-base):
-                total += power * sp.log(base if is_positive(base) else -base)
+            elif known_positive(base) or known_positive(-base):
+                total += power * sp.log(base if known_positive(base) else -base)
             else:
                 return sp.log(argument)
         return total
 
-    return expression.replace(sp.log, split)
+    return normal(expression.replace(sp.log, split))
 
 
-def is_zero(expression: sp.Expr, is_positive: IsPositive) -> bool:
+def is_zero(expression: sp.Expr, known_positive: KnownPositive) -> bool:
     """Whether the expression simplifies to 0. False means only that it did not."""
     if expression.is_Rational:
         return bool(expression == 0)
-    expression = expression.replace(xlogx, lambda g: g * sp.log(g) if is_positive(g) else xlogx(g))
-    powers = split_logs(expression, is_positive).replace(
+    expression = expression.replace(
+        xlogx, lambda g: g * sp.log(g) if known_positive(g) else xlogx(g)
+    )
+    expression = expression.replace(
+        lambda node: node.is_Pow and not node.exp.is_Rational and known_positive(node.base),
+        lambda node: sp.exp(node.exp * sp.log(node.base)),
+    )
+    powers = split_logs(normal(expression), known_positive).replace(
         sp.exp, lambda exponent: sp.Mul(*(sp.exp(c * rest) for c, rest in _terms(exponent)))
     )
     return any(
         sp.expand(as_fraction(form)[0], log=False) == 0
-        for form in (powers, _roots_in_lowest_terms(powers))
+        for form in map(normal, (powers, _roots_in_lowest_terms(powers)))
     )
 
 
@@ -155,7 +163,7 @@ def _as_product(expression: sp.Expr) -> list[sp.Expr]:
 @lru_cache(maxsize=65536)
 def sign_of(constant: sp.Expr) -> int:
     """The sign of an expression without variables. Rejected if it is undefined or undecided."""
-    constant = _cases_taken(own_cases(constant))
+    constant = _cases_taken(normal(constant))
     if constant.is_Rational:
         return (constant.p > 0) - (constant.p < 0)
     for guard, op in guards(constant):
@@ -174,8 +182,8 @@ def sign_of(constant: sp.Expr) -> int:
 def _cases_taken(node: sp.Expr) -> sp.Expr:
     if isinstance(node, Cased):
         test, above, below = node.cases()
-        return _cases_taken(own_cases(above if sign_of(test) > 0 else below))
-    return own_cases(node.func(*map(_cases_taken, node.args))) if node.has(Cased) else node
+        return _cases_taken(normal(above if sign_of(test) > 0 else below))
+    return normal(node.func(*map(_cases_taken, node.args))) if node.has(Cased) else node
 
 
 def satisfies(sign: int, op: str) -> bool:

@@ -7,6 +7,7 @@ it is a constant.
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
 import sympy as sp
@@ -19,9 +20,11 @@ from proofs_checks.kernel.algebra import (
     sign_of,
     split_logs,
 )
+from proofs_checks.kernel.evident import above_zero, sort_of
 from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.intervals import enclose, precision
-from proofs_checks.kernel.piecewise import Cased, own_cases
+from proofs_checks.kernel.normal import normal
+from proofs_checks.kernel.piecewise import Cased
 from proofs_checks.kernel.rewriting import linearize
 from proofs_checks.kernel.statements import Relation
 from proofs_checks.kernel.terms import Aggregate, Family, Name, table
@@ -74,10 +77,10 @@ def _unknowns(relation: Relation) -> frozenset[sp.Expr]:
 @lru_cache(maxsize=65536)
 def _prepared(expression: sp.Expr, expand: bool) -> sp.Expr:
     if expand:
-        expression = split_logs(expand_named(expression), lambda base: base.is_positive is True)
+        expression = split_logs(normal(expand_named(expression)), above_zero)
         expression = expression.replace(sp.exp, lambda power: sp.exp(sp.expand_mul(power)))
         expression = sp.expand_power_exp(expression)
-    return even_powers_of_magnitudes(own_cases(linearize(expression)))
+    return even_powers_of_magnitudes(normal(linearize(expression)))
 
 
 @lru_cache(maxsize=65536)
@@ -98,15 +101,31 @@ def follows_quickly(goal: Relation, facts: tuple[Relation, ...], tangents: bool)
     return _is_contradictory(script, QUICK_EFFORT, QUICK_MILLISECONDS)
 
 
+def has_no_whole_solution(facts: Sequence[Relation], whole: Iterable[sp.Expr]) -> bool:
+    query = _Query(expand=True)
+    lines = [*map(query.relation, facts), *(f"(is_int {query.term(x)})" for x in whole)]
+    return _is_contradictory(query.script(lines), [("smt", 100_000)], QUICK_MILLISECONDS)
+
+
 def _is_contradictory(script: str, effort: Iterable[tuple[str, int]], milliseconds: int) -> bool:
     for tactic, limit in effort:
         solver = z3.Tactic(tactic, ctx=z3.Context()).solver()
-        solver.set("rlimit", limit, "timeout", milliseconds)
+        solver.set("rlimit", limit, "timeout", milliseconds, "ctrl_c", False)
         solver.from_string(script)
-        answer = solver.check()
+        answer = _checked(solver)
         if answer != z3.unknown:
             return bool(answer == z3.unsat)
     return False
+
+
+def _checked(solver: z3.Solver) -> z3.CheckSatResult:
+    """In a thread, so that Ctrl-C is raised here. Z3 would answer "unknown", which gets cached."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(solver.check).result()
+        except BaseException:
+            solver.ctx.interrupt()
+            raise
 
 
 class _Query:
@@ -152,9 +171,9 @@ class _Query:
 
     def real_power(self, node: sp.Expr) -> str:
         """exp(y·ln x) only where x is positive. 0⁰ is 1, and of a negative base nothing is said."""
-        logarithm = sp.log(node.base, evaluate=bool(node.base.is_positive))
+        logarithm = sp.log(node.base, evaluate=above_zero(node.base))
         power = self.term(sp.exp(node.exp * logarithm, evaluate=False))
-        if node.base.is_positive:
+        if above_zero(node.base):
             return power
         x, y = map(self.term, node.args)
         at_zero = f"(ite (> {y} 0.0) 0.0 1.0)"
@@ -172,8 +191,8 @@ class _Query:
     def meaning(self, node: sp.Expr, name: str) -> list[str]:
         facts = [] if isinstance(node, sp.Tuple) else self.enclosure(node, name)
         if isinstance(node, Name):
-            facts += [f"(> {name} 0.0)"] if node.is_positive else []
-            facts += [f"(or (= {name} 1.0) (>= {name} 2.0))"] if node.is_integer else []
+            facts += [f"(> {name} 0.0)"] if node.sort != "real" else []
+            facts += [f"(or (= {name} 1.0) (>= {name} 2.0))"] if node.sort == "count" else []
             facts += [f"(<= {name} {self.term(node.size)})"] if node.size is not None else []
         if isinstance(node, Name | Aggregate | sp.Tuple) or not node.args:
             return facts
@@ -193,7 +212,7 @@ class _Query:
     def enclosure(self, node: sp.Expr, name: str) -> list[str]:
         if node.is_Pow or not is_closed(Relation(node, "=", 0)):
             return []
-        constant = own_cases(expand_named(node))
+        constant = normal(expand_named(node))
         try:
             if not all(satisfies(sign_of(guard), op) for guard, op in guards(constant)):
                 return []
@@ -208,7 +227,7 @@ class _Query:
 
     def pair(self, a: sp.Expr, b: sp.Expr) -> str:
         u, v = self.atoms[a], self.atoms[b]
-        if isinstance(a, Name) and isinstance(b, Name) and a.is_integer and b.is_integer:
+        if sort_of(a) == sort_of(b) == "count":
             return f"(or (= {u} {v}) (<= (+ {u} 1.0) {v}) (<= (+ {v} 1.0) {u}))"
         # Equal values at one point say nothing about two sums.
         alike = a.func == b.func and len(a.args) == len(b.args)

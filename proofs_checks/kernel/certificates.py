@@ -7,11 +7,11 @@ tree, in preorder. How they were found is of no concern here.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 
-from proofs_checks.kernel import regions, series
+from proofs_checks.kernel import discrete, regions, series
 from proofs_checks.kernel.algebra import factored, guards, is_zero, satisfies, sign_of, split_logs
 from proofs_checks.kernel.derivatives import MAX_ORDER, derivative_at, guards_on, is_smooth
 from proofs_checks.kernel.failures import Rejected
@@ -29,16 +29,28 @@ from proofs_checks.kernel.piecewise import Cased, Indicator
 Rule = Sequence[Any]
 
 
-def replay(goal: Goal, certificate: Sequence[Rule], *further: Goal) -> None:
-    """Return if the certificate proves the goal, and then the further ones; else raise Rejected."""
-    pending = [*reversed(further), goal]
+class Application(NamedTuple):
+    """A goal, the rule that was applied to it, and the proofs of what that left."""
+
+    goal: Goal
+    rule: Rule
+    parts: list["Application"]
+
+
+def replay(goal: Goal, certificate: Sequence[Rule], *further: Goal) -> list[Application]:
+    """The proofs of the goal and then of the further ones, or else raise Rejected."""
+    proofs: list[Application] = []
+    pending = [(each, proofs) for each in (*reversed(further), goal)]
     for rule in certificate:
         need(bool(pending), "the certificate has rules left over")
+        goal, siblings = pending.pop()
+        siblings.append(step := Application(goal, rule, []))
         try:
-            pending.extend(reversed(subgoals(pending.pop(), rule)))
+            pending.extend((part, step.parts) for part in reversed(subgoals(goal, rule)))
         except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
             raise Rejected("a rule does not fit its goal") from error
     need(not pending, "the certificate ends with goals still open")
+    return proofs
 
 
 def subgoals(goal: Goal, rule: Rule) -> list[Goal]:
@@ -149,7 +161,7 @@ def _exponential(goal: Goal, index: int) -> list[Goal]:
     need(logarithm.func is sp.log, "the term is not a logarithm")
     power = sp.expand_mul((term - goal.f) / c, deep=False)
     need(longest_number(power) <= 10 or not power.has(sp.log), "the power is too large")
-    return [goal.about(sp.sign(c) * (logarithm.args[0] - sp.exp(power)), goal.strict)]
+    return [goal.about((1 if c.p > 0 else -1) * (logarithm.args[0] - sp.exp(power)), goal.strict)]
 
 
 def _taylor(
@@ -200,4 +212,5 @@ _RULES: dict[str, Any] = {
     "exponential": _exponential,
     "taylor": _taylor,
     **regions.RULES,
+    **discrete.RULES,
 }

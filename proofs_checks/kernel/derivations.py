@@ -1,16 +1,17 @@
 """The checker of steps. Whatever it returns is a consequence of the hypotheses it was given."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 
 from proofs_checks.kernel import arithmetic, steps
 from proofs_checks.kernel.algebra import even_powers_of_magnitudes, guards
-from proofs_checks.kernel.certificates import Rule, replay
+from proofs_checks.kernel.certificates import Application, Rule, replay
 from proofs_checks.kernel.domains import Terms, asserted_terms, domain, doubtful_bases, implied
+from proofs_checks.kernel.evident import above_zero
 from proofs_checks.kernel.failures import FalseAt, Malformed, Rejected
 from proofs_checks.kernel.goals import Condition, Goal
 from proofs_checks.kernel.identities import check_identity
@@ -43,6 +44,13 @@ from theory.functions import expand_named
 KINDS = {steps.Identity: "identity", steps.Evaluation: "finite", steps.OnBox: "inequality"}
 
 
+class Certified(NamedTuple):
+    """The proof of a step on a box, and what each variable of it stands for."""
+
+    proof: Application
+    quantities: Mapping[sp.Symbol, sp.Expr]
+
+
 @dataclass
 class Derivation:
     """`lookup` gives the statement of a cited or proved result; `find` proposes certificates."""
@@ -58,6 +66,7 @@ class Derivation:
     instances: dict[Instance, list[Relation]] = field(default_factory=dict)
     defined: Terms = frozenset()
     set_aside: list[Relation] = field(default_factory=list)
+    certified: dict[Step, Certified] = field(default_factory=dict)
 
     def assume(self, hypotheses: Iterable[Relation | Premise]) -> None:
         """A hypothesis also says that its own terms have values."""
@@ -90,7 +99,7 @@ class Derivation:
 
     def _require_each(self, conditions: Iterable[Relation]) -> None:
         for condition in conditions:
-            evident = condition.lhs.is_positive and not condition.lhs.has(sp.log, sp.Pow)
+            evident = above_zero(condition.lhs) and not condition.lhs.has(sp.log, sp.Pow)
             if not evident:
                 self.require(condition)
 
@@ -115,17 +124,17 @@ class Derivation:
         if type(reason) is steps.By:
             self.require(relation, named)
         elif type(reason) is steps.Identity and relation.op == "=":
-            check_identity(relation.lhs - relation.rhs, self._is_positive, self.rng)
+            check_identity(relation.lhs - relation.rhs, self._follows_positive, self.rng)
         elif type(reason) is steps.Evaluation and arithmetic.is_closed(relation):
             if not arithmetic.holds(relation):
                 raise FalseAt(f"{relation} is false", {})
         elif type(reason) is steps.OnBox and relation.op in ("<", "<=", ">=", ">"):
-            self._certify(relation, reason)
+            self.certified[step] = self._certify(relation, reason)
         else:
             raise Malformed(f"{reason!r} cannot justify {relation}")
         return None
 
-    def _is_positive(self, base: sp.Expr) -> bool:
+    def _follows_positive(self, base: sp.Expr) -> bool:
         return arithmetic.follows(gt(base, 0), (), self.known)
 
     def _connect(self, ends: Relation, links: Sequence[Step]) -> None:
@@ -137,11 +146,11 @@ class Derivation:
         for link in links:
             self.establish(link)
 
-    def _certify(self, relation: Relation, reason: steps.OnBox) -> None:
+    def _certify(self, relation: Relation, reason: steps.OnBox) -> Certified:
         names: dict[sp.Expr, sp.Symbol] = {}
         box: dict[sp.Symbol, Any] = {}
         for quantity, ends in reason.ranges.items():
-            x = names[unfold(as_expression(quantity))] = sp.Symbol(f"x{len(box)}", real=True)
+            x = names[unfold(as_expression(quantity))] = sp.Symbol(f"x{len(box)}")
             box[x] = self._range(as_expression(quantity), *map(as_expression, ends))
         quantities = {x: quantity for quantity, x in names.items()}
         names |= {even_powers_of_magnitudes(quantity): x for quantity, x in names.items()}
@@ -157,7 +166,9 @@ class Derivation:
             return Condition(g, "=" not in line.op)
 
         given = [condition(line) for each in reason.given for line in self._evident(each)]
-        whole = frozenset(x for x, q in quantities.items() if type(q) is Variable and q.is_integer)
+        whole = frozenset(
+            x for x, q in quantities.items() if type(q) is Variable and q.sort == "count"
+        )
         goal = Goal(sp.S.Zero, box, whole=whole).assuming(given).about(*condition(relation))
         # A certificate speaks only of the points where these very formulas are defined.
         for f in (*(g for g, _ in goal.given), goal.f):
@@ -169,7 +180,8 @@ class Derivation:
             raise FalseAt(f"{relation} is false on its box, at {point}", failure.point) from None
         if certificate is None:
             raise Rejected(f"no certificate was found for {relation}")
-        replay(goal, certificate)
+        as_written = dict(zip(box, map(as_expression, reason.ranges), strict=True))
+        return Certified(replay(goal, certificate)[0], as_written)
 
     def _range(self, quantity: sp.Expr, lo: sp.Expr, hi: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
         if not ((lo.is_Rational or lo == -sp.oo) and (hi.is_Rational or hi == sp.oo) and lo <= hi):
@@ -266,7 +278,7 @@ class Derivation:
         )
         fresh = not any(part.has(u) for part in (*self._in_use(), start, end, lo, hi))
         rough = f.atoms(Cased, Aggregate, Family, table, sp.floor, sp.ceiling)
-        if not (type(u) is Variable and u.is_positive is None and fresh and rule.order in (1, 2)):
+        if not (type(u) is Variable and u.sort == "real" and fresh and rule.order in (1, 2)):
             raise Malformed("a derivative needs a fresh real variable, and order 1 or 2")
         if any(node.has(u) for node in rough):
             raise Malformed(f"{f} is not smooth in {u}")
@@ -284,7 +296,7 @@ class Derivation:
         for condition in domain([f]):
             smooth = condition.op == ">=" and condition.lhs.has(u)
             inside.require(gt(condition.lhs, 0) if smooth else condition)
-        frozen = {node: sp.Dummy(real=True) for node in rough}
+        frozen = {node: sp.Dummy() for node in rough}
         thawed = {dummy: node for node, dummy in frozen.items()}
         slopes = [f.xreplace(frozen).diff(u, n).xreplace(thawed) for n in range(rule.order + 1)]
         inside._require_each(domain(slopes[1:]))

@@ -8,13 +8,14 @@ import sympy as sp
 from proofs_checks.kernel.algebra import guards
 from proofs_checks.kernel.goals import need, real_valued
 from proofs_checks.kernel.piecewise import Cased
+from proofs_checks.kernel.sums import PartialSum
 
 MAX_ORDER = 48
 MAX_OPERATIONS = 4_000
 
 
 def is_smooth(f: sp.Expr, x: sp.Symbol) -> bool:
-    return not any(node.has(x) for node in f.atoms(Cased))
+    return not any(node.has(x) for node in f.atoms(Cased, PartialSum, sp.floor, sp.ceiling))
 
 
 @lru_cache(maxsize=4096)

@@ -13,6 +13,7 @@ import sympy as sp
 from proofs_checks.kernel import arithmetic
 from proofs_checks.kernel.expansions import ONE, Expander
 from proofs_checks.kernel.failures import Malformed, Rejected
+from proofs_checks.kernel.normal import normal
 from proofs_checks.kernel.statements import Relation
 from proofs_checks.kernel.terms import Aggregate, Family, table
 from theory.functions import expand_named
@@ -29,7 +30,7 @@ class _DependsOnConstants(Exception):
 
 def growth_rates(ratio: sp.Expr, n: sp.Symbol, constants: Collection[sp.Symbol]) -> list[sp.Expr]:
     """For each case, the unbounded g. Rejected if some case has none."""
-    ratio = expand_named(ratio)
+    ratio = normal(expand_named(ratio))
     if not ratio.free_symbols <= {n, *constants} or ratio.has(Aggregate, Family, table):
         raise Malformed("the ratio must be a formula in the growing variable and the constants")
     return list(dict.fromkeys(_rates(ratio, n, ())))
@@ -52,7 +53,7 @@ def _rate(ratio: sp.Expr, n: sp.Symbol, case: tuple[Relation, ...]) -> sp.Expr:
     def sign(quantity: sp.Expr) -> int:
         quantity = sp.S(quantity)
         if quantity.is_Rational:
-            return int(sp.sign(quantity))
+            return (quantity.p > 0) - (quantity.p < 0)
         for op, value in SIGNS.items():
             fact = Relation(quantity, op, 0)
             if fact in case or arithmetic.follows(fact, case, ()):

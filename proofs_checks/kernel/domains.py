@@ -12,6 +12,7 @@ import sympy as sp
 
 from proofs_checks.kernel import arithmetic
 from proofs_checks.kernel.algebra import guards, own_guards
+from proofs_checks.kernel.evident import above_zero, is_whole
 from proofs_checks.kernel.piecewise import Indicator
 from proofs_checks.kernel.rewriting import unfold
 from proofs_checks.kernel.statements import Relation
@@ -53,9 +54,9 @@ def _parts(node: sp.Expr) -> tuple[sp.Expr, ...]:
 def _own_domain(node: sp.Expr) -> tuple[Relation, ...]:
     own: Iterable[tuple[sp.Expr, str]] = ()
     if isinstance(node, NamedFunction):
-        slots = {sp.Dummy(real=True): unfold(argument) for argument in node.args}
+        slots = {sp.Dummy(): unfold(argument) for argument in node.args}
         generic = guards(node.definition(*slots))
-        own = [(g.xreplace(slots), op) for g, op in generic if not g.is_positive]
+        own = [(g.xreplace(slots), op) for g, op in generic if not above_zero(g)]
     elif node.is_Pow:
         own = own_guards(sp.Pow(*map(unfold, node.args), evaluate=False))
     elif node.func is sp.log:
@@ -108,4 +109,4 @@ def _is_doubtful(node: sp.Expr) -> bool:
     if not node.is_Pow:
         return False
     exponent = unfold(node.exp)
-    return not (exponent.is_integer or (exponent.is_Rational and exponent.q % 2 == 0))
+    return not (is_whole(exponent) or (exponent.is_Rational and exponent.q % 2 == 0))

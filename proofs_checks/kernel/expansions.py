@@ -12,6 +12,7 @@ from functools import cmp_to_key, reduce
 
 import sympy as sp
 
+from proofs_checks.kernel.evident import is_whole
 from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.piecewise import Cased
 
@@ -129,7 +130,7 @@ class Expander:
         if exponent.is_Integer and 0 < exponent <= 4:
             return reduce(self.multiply, [x] * int(exponent))
         c, scale = x.leading()
-        if not (exponent.is_integer or self.sign(c) > 0):
+        if not (is_whole(exponent) or self.sign(c) > 0):
             raise Rejected("it has a power of a negative number")
         binomial = self.series(
             self.relative(x), lambda j: sp.Mul(*((exponent - i) / (i + 1) for i in range(j)))

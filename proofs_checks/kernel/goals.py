@@ -11,7 +11,8 @@ import sympy as sp
 
 from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.intervals import Box
-from proofs_checks.kernel.piecewise import larger, magnitude, own_cases, smaller, xlogx
+from proofs_checks.kernel.normal import normal
+from proofs_checks.kernel.piecewise import larger, magnitude, smaller, xlogx
 
 MAX_BITS = 1 << 15
 MAX_WRITTEN_BITS = 4_096
@@ -19,6 +20,7 @@ MAX_WRITTEN_POWER = 1_000
 HEADS: dict[str, Any] = {
     "+": sp.Add, "*": sp.Mul, "^": sp.Pow, "exp": sp.exp, "log": sp.log,
     "abs": magnitude, "max": larger, "min": smaller, "xlogx": xlogx,
+    "floor": sp.floor, "ceil": sp.ceiling,
 }  # fmt: skip
 
 
@@ -45,13 +47,13 @@ class Goal:
 
     def about(self, f: sp.Expr, strict: bool = False, box: Box | None = None) -> "Goal":
         """A new goal on the same region, less the variables that it does not use."""
-        f, box = own_cases(f), self.box if box is None else box
+        f, box = normal(f), self.box if box is None else box
         used = variables(f).union(*(variables(g) for g, _ in self.given))
         box = {x: ends for x, ends in box.items() if x in used}
         return Goal(f, box, strict, self.given, self.whole & used)
 
     def assuming(self, conditions: Iterable[Condition]) -> "Goal":
-        new = (Condition(own_cases(g), strict) for g, strict in conditions)
+        new = (Condition(normal(g), strict) for g, strict in conditions)
         return replace(self, given=tuple(dict.fromkeys([*self.given, *new])))
 
     def bounds(self, x: sp.Symbol) -> list[Condition]:
@@ -93,7 +95,7 @@ def longest_number(f: sp.Expr) -> int:
 
 def real_valued(f: sp.Expr) -> sp.Expr:
     need(not f.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I), "a term has no real value")
-    return own_cases(f)
+    return normal(f)
 
 
 def rational_from(text: str) -> sp.Rational:

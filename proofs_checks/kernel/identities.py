@@ -4,10 +4,12 @@ import random
 
 import sympy as sp
 
-from proofs_checks.kernel.algebra import IsPositive, guards, is_zero
+from proofs_checks.kernel.algebra import KnownPositive, guards, is_zero
+from proofs_checks.kernel.evident import sort_of
 from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.intervals import Box, enclose, precision
-from proofs_checks.kernel.piecewise import Cased, own_cases
+from proofs_checks.kernel.normal import normal
+from proofs_checks.kernel.piecewise import Cased
 from proofs_checks.kernel.rewriting import linearize
 from proofs_checks.kernel.terms import Aggregate, Family, table
 from theory.functions import expand_named
@@ -15,18 +17,18 @@ from theory.functions import expand_named
 POINTS, ATTEMPTS = 4, 400
 
 
-def check_identity(difference: sp.Expr, is_positive: IsPositive, rng: random.Random) -> None:
+def check_identity(difference: sp.Expr, known_positive: KnownPositive, rng: random.Random) -> None:
     """Rejected unless the difference is 0. Sums and families count as independent unknowns."""
     hidden: dict[sp.Expr, sp.Dummy] = {}
 
     def hide(node: sp.Expr) -> sp.Expr:
         if isinstance(node, Aggregate | Family | Cased | table | sp.floor | sp.ceiling):
-            return hidden.setdefault(node, sp.Dummy(real=True))
+            return hidden.setdefault(node, sp.Dummy())
         return node.func(*map(hide, node.args)) if node.args else node
 
-    plain = own_cases(hide(linearize(expand_named(difference))))
+    plain = normal(hide(normal(linearize(expand_named(difference)))))
     shown = {dummy: node for node, dummy in hidden.items()}
-    if not is_zero(plain, lambda base: is_positive(base.xreplace(shown))):
+    if not is_zero(plain, lambda base: known_positive(base.xreplace(shown))):
         raise Rejected("the two sides do not simplify to the same expression")
     tested = 0
     for _ in range(ATTEMPTS):
@@ -44,9 +46,9 @@ def check_identity(difference: sp.Expr, is_positive: IsPositive, rng: random.Ran
 
 
 def _draw(x: sp.Symbol, rng: random.Random) -> sp.Rational:
-    if x.is_integer:
+    if sort_of(x) == "count":
         return sp.Integer(rng.randint(1, 9))
-    sign = 1 if x.is_positive else rng.choice([1, 1, 1, -1])
+    sign = 1 if sort_of(x) == "positive" else rng.choice([1, 1, 1, -1])
     return sign * rng.choice([1, 1, 1, 5, 50]) * sp.Rational(rng.randint(1, 10**6), 10**6 + 3)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from proofs_checks.kernel.domains import domain
+from proofs_checks.kernel.evident import is_whole
 from proofs_checks.kernel.failures import Malformed
 from proofs_checks.kernel.rewriting import at_point, free_axes, substitute, unfold
 from proofs_checks.kernel.statements import (
@@ -54,7 +55,7 @@ def checked_values(statement: Statement, given: Assignment, finite: bool = False
             raise Malformed(f"{key} is not a variable, axis or applied family of the statement")
         if (free_axes(value) & set(renamed.values())) - allowed:
             raise Malformed(f"the value of {key} varies on an axis that {key} does not")
-        if type(key) is Variable and key.is_integer and not value.is_integer:
+        if type(key) is Variable and key.sort == "count" and not is_whole(value):
             raise Malformed(f"{key} must be a whole number")
     if len({key.func for key in values if key.args}) < sum(1 for key in values if key.args):
         raise Malformed("a family is given two values")
@@ -62,7 +63,7 @@ def checked_values(statement: Statement, given: Assignment, finite: bool = False
 
 
 def kind_conditions(values: Assignment) -> Iterator[Relation]:
-    return (gt(v, 0) for key, v in values.items() if type(key) is Variable and key.is_positive)
+    return (gt(v, 0) for key, v in values.items() if type(key) is Variable and key.sort != "real")
 
 
 def shifted_conditions(statement: Statement, values: Assignment) -> Iterator[Relation]:

@@ -4,15 +4,17 @@ An interval is a pair of exact Arb endpoints, possibly infinite. Unlike a single
 the sign of x on [0, 1].
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import reduce
+from functools import partial, reduce
+from typing import Any
 
 import sympy as sp
 from flint import arb, ctx, fmpq
 
 from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.piecewise import larger, magnitude, smaller, xlogx
+from proofs_checks.kernel.sums import MAX_ADDED, PartialSum
 
 Interval = tuple[arb, arb]
 Box = Mapping[sp.Symbol, tuple[sp.Rational, sp.Rational]]
@@ -61,7 +63,7 @@ def _apply(node: sp.Expr, parts: list[Interval]) -> Interval:
     if node is sp.pi or node is sp.E:
         return hull(arb.pi() if node is sp.pi else arb.const_e())
     if node.is_Add:
-        return reduce(lambda a, b: (hull(a[0] + b[0])[0], hull(a[1] + b[1])[1]), parts)
+        return reduce(_plus, parts)
     if node.is_Mul:
         return reduce(_times, parts)
     if node.is_Pow:
@@ -69,9 +71,25 @@ def _apply(node: sp.Expr, parts: list[Interval]) -> Interval:
     if isinstance(node, larger | smaller):
         choose = max if isinstance(node, larger) else min
         return choose(parts[0][0], parts[1][0]), choose(parts[0][1], parts[1][1])
+    if isinstance(node, PartialSum):
+        return _partial_sum(node, *parts)
     if node.func in _UNARY:
         return _UNARY[node.func](parts[0])
     raise Rejected(f"{node} has no enclosure")
+
+
+def _plus(a: Interval, b: Interval) -> Interval:
+    return hull(a[0] + b[0])[0], hull(a[1] + b[1])[1]
+
+
+def _partial_sum(node: PartialSum, last: Interval, *parameters: Interval) -> Interval:
+    end = last[0].unique_fmpz() if last[0] == last[1] else None
+    if end is None or end - node.first >= MAX_ADDED:
+        return EVERYTHING
+    known = dict(zip(node.slots, parameters, strict=True))
+    places = range(node.first, int(end) + 1)
+    terms = (_enclose(node.summand, {**known, node.index: hull(arb(t))}) for t in places)
+    return reduce(_plus, terms, (ZERO, ZERO))
 
 
 def _times(a: Interval, b: Interval) -> Interval:
@@ -121,4 +139,11 @@ def _xlogx(a: Interval) -> Interval:
     return hull(*ends) if a[1] < bottom or a[0] > bottom else hull(*ends, -bottom)
 
 
-_UNARY = {sp.exp: _exp, sp.log: _log, magnitude: _magnitude, xlogx: _xlogx}
+def _rounded(way: Callable[[arb], arb], a: Interval) -> Interval:
+    return hull(*(way(x) if x.is_finite() else x for x in a))
+
+
+_UNARY: dict[Any, Callable[[Interval], Interval]] = {
+    sp.exp: _exp, sp.log: _log, magnitude: _magnitude, xlogx: _xlogx,
+    sp.floor: partial(_rounded, arb.floor), sp.ceiling: partial(_rounded, arb.ceil),
+}  # fmt: skip

@@ -1,8 +1,10 @@
 """Keeps SymPy from deciding anything from a float.
 
 While it builds an expression, SymPy asks for signs, comparisons and floors of constants, to turn
-√(c²) into c for instance, and answers from a few digits that may have cancelled. It asks in three
-places. Within `no_floats()`, Arb answers there instead, or the question stays undecided.
+√(c²) into c for instance, and answers from a few digits that may have cancelled. Symbols carry no
+assumptions, but a constant cannot be hidden from it. It asks in three places, and within
+`no_floats()` Arb answers there instead, or the question stays undecided. The places are internal
+to SymPy, which is why its version is capped.
 """
 
 from collections.abc import Iterator
@@ -19,7 +21,7 @@ from sympy.functions.elementary import integers
 from proofs_checks.kernel.algebra import guards, satisfies, sign_of
 from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.intervals import enclose, precision
-from proofs_checks.kernel.piecewise import own_cases
+from proofs_checks.kernel.normal import normal
 from theory.functions import expand_named
 
 BITS = (64, 1024)
@@ -28,7 +30,7 @@ BITS = (64, 1024)
 @lru_cache(maxsize=65536)
 def _evident_sign(constant: sp.Expr) -> int | None:
     """By enclosures alone: algebra would build expressions, and SymPy would ask again."""
-    plain = own_cases(expand_named(constant))
+    plain = normal(expand_named(constant))
     for guard, op in guards(plain):
         sign = _evident_sign(guard)
         if sign is None or not satisfies(sign, op):
@@ -55,7 +57,7 @@ def _compare_by_signs(a: sp.Expr, b: sp.Expr) -> None:
 
 def _integer_part(constant: sp.Expr, direction: int, *_: Any, **__: Any) -> tuple[int, int]:
     """The floor (direction −1) or the ceiling (1), with an imaginary part of 0."""
-    plain = own_cases(expand_named(-direction * constant))
+    plain = normal(expand_named(-direction * constant))
     try:
         with precision(BITS[-1]):
             lo, hi = enclose(plain, {})

@@ -1,13 +1,11 @@
 """Functions defined by cases. SymPy leaves them alone; the kernel decides the cases."""
 
-from functools import lru_cache
 from typing import Any, ClassVar
 
 import sympy as sp
 
 
 class Cased(sp.Function):
-    is_real = True
     tex: ClassVar[str]
     text: ClassVar[str]
 
@@ -65,23 +63,11 @@ class reaches(Indicator):
 class xlogx(sp.Function):
     """x ln x, continued by 0 at 0."""
 
-    is_real = True
-
     @classmethod
     def eval(cls, x: sp.Expr) -> sp.Expr | None:
-        if x.is_Rational and x >= 0:
+        if x.is_Rational and x.p >= 0:
             return x * sp.log(x) if x else sp.S.Zero
         return None
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return sp.log(self.args[0]) + 1
-
-
-@lru_cache(maxsize=4096)
-def own_cases(expression: sp.Expr) -> sp.Expr:
-    """SymPy turns √(x²) into its own |x|; take that, and its max and min, back."""
-    if not expression.has(sp.Abs, sp.Max, sp.Min):
-        return expression
-    expression = expression.replace(sp.Abs, magnitude)
-    expression = expression.replace(sp.Max, lambda a, *rest: larger(a, own_cases(sp.Max(*rest))))
-    return expression.replace(sp.Min, lambda a, *rest: smaller(a, own_cases(sp.Min(*rest))))

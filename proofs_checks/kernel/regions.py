@@ -6,13 +6,13 @@ also leaves the goals that it is defined, inner terms first.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import sympy as sp
 
 from proofs_checks.kernel import arithmetic
-from proofs_checks.kernel.algebra import guards, is_zero, sign_of
+from proofs_checks.kernel.algebra import guards, is_zero, sign_of, split_logs
 from proofs_checks.kernel.derivatives import (
     MAX_ORDER,
     derivative,
@@ -32,7 +32,7 @@ from proofs_checks.kernel.goals import (
 )
 from proofs_checks.kernel.intervals import enclose
 from proofs_checks.kernel.statements import Relation
-from proofs_checks.kernel.terms import real
+from proofs_checks.kernel.terms import Variable, positive, real
 
 EXPANSION_LENGTHS = (2, 4, 6)
 
@@ -41,7 +41,7 @@ def as_conditions(needed: Iterable[tuple[sp.Expr, str]]) -> Iterator[Condition]:
     return (Condition(g**2 if op == "!=" else g, op != ">=") for g, op in needed)
 
 
-def _defined(goal: Goal, *formulas: sp.Expr) -> list[Goal]:
+def defined(goal: Goal, *formulas: sp.Expr) -> list[Goal]:
     known = set(guards(goal.f))
     new = dict.fromkeys(guard for f in formulas for guard in guards(f) if guard not in known)
     return [goal.about(*condition) for condition in as_conditions(new)]
@@ -52,17 +52,19 @@ def _defined_at(goal: Goal, f: sp.Expr, x: sp.Symbol, value: sp.Expr) -> list[Go
     return [goal.about(real_valued(g.xreplace({x: value})), strict) for g, strict in conditions]
 
 
-def _follows(goal: Goal, wanted: Condition, tangents: bool = False) -> bool:
+def facts_of(goal: Goal) -> tuple[tuple[Relation, ...], dict[sp.Symbol, Variable]]:
+    """What holds on the region where the formula is defined, in variables that Z3 is told of."""
     names = {x: real(x.name) for x in goal.box}
     conditions = [*goal.given, *(bound for x in goal.box for bound in goal.bounds(x))]
-    *facts, conclusion = (
-        Relation(real_valued(g.xreplace(names)), op, 0)
-        for g, op in (
-            *guards(goal.f),
-            *((g, ">" if strict else ">=") for g, strict in (*conditions, wanted)),
-        )
-    )
-    return arithmetic.follows_quickly(conclusion, tuple(dict.fromkeys(facts)), tangents)
+    pairs = (*guards(goal.f), *((g, ">" if strict else ">=") for g, strict in conditions))
+    facts = (Relation(real_valued(g.xreplace(names)), op, 0) for g, op in pairs)
+    return tuple(dict.fromkeys(facts)), names
+
+
+def _follows(goal: Goal, wanted: Condition, tangents: bool = False) -> bool:
+    facts, names = facts_of(goal)
+    conclusion = Relation(real_valued(wanted.g.xreplace(names)), ">" if wanted.strict else ">=", 0)
+    return arithmetic.follows_quickly(conclusion, facts, tangents)
 
 
 def is_evidently_positive(goal: Goal, g: sp.Expr) -> bool:
@@ -70,8 +72,13 @@ def is_evidently_positive(goal: Goal, g: sp.Expr) -> bool:
     return bool(enclose(g, goal.box)[0] > 0) or _follows(goal, Condition(g, True))
 
 
-def _arithmetic(goal: Goal, tangents: int) -> list[Goal]:
-    need(_follows(goal, Condition(goal.f, goal.strict), bool(tangents)), "it does not follow")
+def _arithmetic(goal: Goal, level: int) -> list[Goal]:
+    """Level 1 may use tangents. Level 2 also takes logarithms apart, in the conditions too."""
+    if level == 2:
+        apart = partial(split_logs, known_positive=partial(is_evidently_positive, goal))
+        goal = goal.assuming(Condition(apart(g), strict) for g, strict in goal.given)
+        goal = goal.about(apart(goal.f), goal.strict)
+    need(_follows(goal, Condition(goal.f, goal.strict), bool(level)), "it does not follow")
     return []
 
 
@@ -85,9 +92,27 @@ def _keep(goal: Goal, kept: Sequence[int]) -> list[Goal]:
     return [replace(goal, given=tuple(goal.given[n] for n in kept)).about(goal.f, goal.strict)]
 
 
+def _without(goal: Goal, index: int) -> Goal:
+    return replace(goal, given=tuple(c for c in goal.given if c != goal.given[index]))
+
+
+def _combine(goal: Goal, index: int, factor: Any) -> list[Goal]:
+    """f is at least a nonnegative multiple of a condition, whether or not that holds."""
+    m, (g, strict) = formula_from(factor, goal), goal.given[index]
+    rest = _without(goal, index).about(goal.f - m * g, goal.strict and not strict)
+    return [*defined(goal, m), goal.about(m, goal.strict and strict), rest]
+
+
+def _weaken(goal: Goal, index: int, tree: Any) -> list[Goal]:
+    """A condition gives way to a larger formula."""
+    h, (g, strict), others = formula_from(tree, goal), goal.given[index], _without(goal, index)
+    weaker = others.assuming([Condition(h, strict)]).about(goal.f, goal.strict)
+    return [*defined(replace(goal, f=g), h), others.about(h - g), weaker]
+
+
 def _cases(goal: Goal, tree: Any) -> list[Goal]:
     g = formula_from(tree, goal)
-    return [*_defined(goal, g), *(goal.assuming([c]) for c in (Condition(g, True), Condition(-g)))]
+    return [*defined(goal, g), *(goal.assuming([c]) for c in (Condition(g, True), Condition(-g)))]
 
 
 def _with_value(goal: Goal, x: sp.Symbol, value: sp.Expr, box: Any) -> list[Goal]:
@@ -110,7 +135,7 @@ def _around(goal: Goal, name: str, tree: Any) -> list[Goal]:
     """A variable is at a value, below it, or above it."""
     x, c = goal.variable(name), formula_from(tree, goal)
     need(not c.has(x), "the value depends on the variable")
-    goals, (lo, hi) = [*_defined(goal, c), *_with_value(goal, x, c, goal.box)], goal.box[x]
+    goals, (lo, hi) = [*defined(goal, c), *_with_value(goal, x, c, goal.box)], goal.box[x]
     if x in goal.whole and c.is_Integer:
         parts = (lo, min(hi, c - 1)), (max(lo, c + 1), hi)
         return goals + [replace(goal, box={**goal.box, x: (a, b)}) for a, b in parts if a <= b]
@@ -130,7 +155,7 @@ def _substitute(goal: Goal, name: str, new: Any, old: Any, ends: Sequence[Any]) 
     need(lo < hi, "the new range is empty")
     box, error = {**goal.box, x: (lo, hi)}, real_valued(h.xreplace({x: g})) - x
     within = (bound.xreplace({x: g}) for bound, _ in replace(goal, box=box).bounds(x))
-    checks = _defined(goal, g)
+    checks = defined(goal, g)
     checks += [goal.about(real_valued(c.xreplace({x: g})), s) for c, s in as_conditions(guards(h))]
     checks += map(goal.about, (error, -error, *within))
     changed = (part.assuming(as_conditions(guards(h))) for part in _with_value(goal, x, h, box))
@@ -141,7 +166,7 @@ def _rewrite(goal: Goal, factor: Any, tree: Any) -> list[Goal]:
     """f is a positive factor times another formula."""
     m, g = formula_from(factor, goal), formula_from(tree, goal)
     need(is_zero(goal.f - m * g, lambda base: is_evidently_positive(goal, base)), "they differ")
-    return [*_defined(goal, m, g), goal.about(m, True), goal.about(g, goal.strict)]
+    return [*defined(goal, m, g), goal.about(m, True), goal.about(g, goal.strict)]
 
 
 def _logarithms(goal: Goal, tree: Any) -> list[Goal]:
@@ -149,7 +174,7 @@ def _logarithms(goal: Goal, tree: Any) -> list[Goal]:
     a = formula_from(tree, goal)
     b = a - goal.f
     difference = goal.about(real_valued(sp.log(a) - sp.log(b)), goal.strict)
-    return [*_defined(goal, a), goal.about(a, True), goal.about(b, True), difference]
+    return [*defined(goal, a), goal.about(a, True), goal.about(b, True), difference]
 
 
 def _is_polynomial(f: sp.Expr, x: sp.Symbol, degree: int) -> bool:
@@ -180,7 +205,7 @@ def _towards(
     if end == -side * sp.oo:
         goals = [goal.about(-side * derivative(g, x, 1)) for g in lines]
     else:
-        goals = _defined(goal, end) + [goal.about(g.xreplace({x: end})) for g in lines]
+        goals = defined(goal, end) + [goal.about(g.xreplace({x: end})) for g in lines]
         given.append(Condition(side * (x - end), True))
     inside = Goal(goal.f, goal.box, whole=goal.whole - {x}).assuming(given)
     goals += [inside.about(g, True) for g, _ in as_conditions(guards_on(goal.f, x))]
@@ -228,8 +253,8 @@ def limit_at(goal: Goal, x: sp.Symbol, end: sp.Expr, side: int) -> sp.Expr:
         need(bool(signs), "a sign in the expansion is not known")
         return signs[0]
 
-    n = sp.Dummy(positive=True)
-    far = real_valued(goal.f.xreplace({x: -side * n if end.is_infinite else end + side / n}))
+    n = positive("n")
+    far = real_valued(goal.f.xreplace({x: -side * n if end in (sp.oo, -sp.oo) else end + side / n}))
     for length in EXPANSION_LENGTHS:
         expander = Expander(n, sign, length)
         try:
@@ -247,6 +272,8 @@ RULES: dict[str, Any] = {
     "arithmetic": _arithmetic,
     "forget": _forget,
     "keep": _keep,
+    "combine": _combine,
+    "weaken": _weaken,
     "cases": _cases,
     "around": _around,
     "substitute": _substitute,

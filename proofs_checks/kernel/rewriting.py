@@ -17,9 +17,6 @@ _HEADS = {
     *(getattr(functions, name) for name in functions.__all__),
 }
 _BINARY = {larger, smaller, exceeds, reaches, functions.kl, Aggregate}
-_KINDS = [sp.Symbol("x", **facts).assumptions0 for facts in (
-    {"real": True}, {"positive": True}, {"positive": True, "integer": True}
-)]  # fmt: skip
 
 
 @lru_cache(maxsize=65536)
@@ -28,7 +25,7 @@ def unfold(expression: sp.Expr) -> sp.Expr:
     """Replace abbreviations by what they stand for, and refuse anything outside the language."""
     if type(expression) is Abbreviation:
         return unfold(expression.body)
-    if type(expression) in (Variable, Axis) and expression.assumptions0 in _KINDS:
+    if type(expression) in (Variable, Axis):
         return expression
     if expression.is_Rational or expression in (sp.pi, sp.E):
         return expression
@@ -37,7 +34,7 @@ def unfold(expression: sp.Expr) -> sp.Expr:
     fixed_arity = expression.is_Function and not isinstance(expression, Family | table)
     if fixed_arity and len(expression.args) != 1 + (expression.func in _BINARY):
         raise Malformed(f"{expression.func} is given the wrong number of arguments")
-    if isinstance(expression, Family) and dict(expression.default_assumptions) != _KINDS[0]:
+    if isinstance(expression, Family) and expression.default_assumptions:
         raise Malformed(f"{expression} must be made by family")
     if isinstance(expression, Aggregate) and type(expression.axis) is not Axis:
         raise Malformed(f"{expression} does not run over an axis")

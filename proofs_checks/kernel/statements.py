@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from proofs_checks.kernel.failures import Malformed
-from proofs_checks.kernel.piecewise import own_cases
+from proofs_checks.kernel.normal import normal
 from proofs_checks.kernel.terms import Variable
 
 Assignment = Mapping[Any, Any]
@@ -21,7 +21,7 @@ def as_expression(value: Any) -> sp.Expr:
     expression = sp.sympify(value, strict=True)
     if not isinstance(expression, sp.Expr) or expression.has(sp.Float):
         raise Malformed(f"{value} is not an exact expression; write Rational(1, 10) for 0.1")
-    return own_cases(expression)
+    return normal(expression)
 
 
 @dataclass(frozen=True)

@@ -16,23 +16,32 @@ from proofs_checks.kernel.failures import Malformed
 
 
 class Name(sp.Symbol):
-    """A symbol with its own TeX and, for an index, the variable that counts its values."""
+    """A symbol with its own TeX and, for an index, the variable that counts its values.
 
-    __slots__ = ("size", "tex")
+    Its `sort` is real, positive or count. That is a hypothesis which the kernel holds. SymPy is
+    told nothing, so it can rewrite a term only in ways that hold for all complex values.
+    """
+
+    __slots__ = ("size", "sort", "tex")
+    sort: str
     size: "Variable | None"
     tex: str
 
-    def __new__(cls, name: str, tex: str | None = None, size: Any = None, **facts: bool) -> Any:
-        if size is not None and not (type(size) is Variable and size.is_integer):
+    def __new__(
+        cls, name: str, tex: str | None = None, sort: str = "real", size: Any = None
+    ) -> Any:
+        if sort not in ("real", "positive", "count"):
+            raise Malformed(f"{name} must be made by real, positive or count")
+        if size is not None and not (type(size) is Variable and size.sort == "count"):
             raise Malformed(f"the size of {name} must be a variable made by count")
-        symbol = sp.Symbol.__xnew__(cls, name, **facts)
+        symbol = sp.Symbol.__xnew__(cls, name)
         symbol.tex = tex or LatexPrinter()._deal_with_super_sub(name)
-        symbol.size = size
+        symbol.sort, symbol.size = sort, size
         return symbol
 
     def _hashable_content(self) -> tuple:
         size = "" if self.size is None else f"{self.size.name} {self.size.tex}"
-        return (*super()._hashable_content(), self.tex, size)
+        return (*super()._hashable_content(), self.tex, self.sort, size)
 
 
 class Variable(Name):
@@ -45,27 +54,27 @@ class Axis(Name):
 
 def real(name: str, tex: str | None = None) -> Variable:
     """A real variable. Its name is typeset as SymPy would, unless `tex` is given."""
-    return Variable(name, tex, real=True)
+    return Variable(name, tex)
 
 
 def positive(name: str, tex: str | None = None) -> Variable:
     """A variable above zero."""
-    return Variable(name, tex, positive=True)
+    return Variable(name, tex, "positive")
 
 
 def count(name: str, tex: str | None = None) -> Variable:
     """A whole number, at least 1."""
-    return Variable(name, tex, positive=True, integer=True)
+    return Variable(name, tex, "count")
 
 
 def index(name: str, size: Variable, tex: str | None = None) -> Axis:
     """An axis that runs from 1 to the count `size`, for `total`."""
-    return Axis(name, tex, size, positive=True, integer=True)
+    return Axis(name, tex, "count", size)
 
 
 def outcome(name: str, tex: str | None = None) -> Axis:
     """An axis with any probability law, for `mean`."""
-    return Axis(name, tex, real=True)
+    return Axis(name, tex)
 
 
 class Family(AppliedUndef):
@@ -74,13 +83,12 @@ class Family(AppliedUndef):
 
 def family(name: str, tex: str | None = None) -> Callable[..., sp.Expr]:
     """A real function of axes. Indices are typeset as subscripts; outcomes are left implicit."""
-    return sp.Function(name, bases=(Family,), real=True, tex=tex or Name(name).tex)
+    return sp.Function(name, bases=(Family,), tex=tex or Name(name).tex)
 
 
 class Aggregate(sp.Function):
     """The sum of `body` over an index, or its expectation over an outcome."""
 
-    is_real = True
     body = property(lambda self: self.args[0])
     axis = property(lambda self: self.args[1])
 
@@ -108,7 +116,6 @@ def mean(body: Any, axis: Axis) -> sp.Expr:
 class Abbreviation(sp.Function):
     """A name for an expression. The page shows the name; the kernel sees the expression."""
 
-    is_real = True
     label = property(lambda self: self.args[0])
     body = property(lambda self: self.args[1])
 
@@ -123,8 +130,6 @@ def define(name: str, body: Any, tex: str | None = None) -> sp.Expr:
 
 class table(sp.Function):
     """`table(axis, a, b, …)` is a at the first point of a finite axis, b at the second, …"""
-
-    is_real = True
 
     @classmethod
     def eval(cls, position: sp.Expr, *values: sp.Expr) -> sp.Expr | None:

@@ -8,7 +8,7 @@ from typing import Any
 from proofs_checks.kernel import arithmetic
 from proofs_checks.kernel.certificates import Goal, Rule
 from proofs_checks.kernel.claims import Lemma, Mutant, Proof, Refutation, Unsettled
-from proofs_checks.kernel.derivations import KINDS, Derivation
+from proofs_checks.kernel.derivations import KINDS, Certified, Derivation
 from proofs_checks.kernel.divergence import growth_rates
 from proofs_checks.kernel.domains import domain
 from proofs_checks.kernel.failures import Malformed, Rejected
@@ -42,6 +42,7 @@ class Finding:
     left_to_reader: list[Premise] = field(default_factory=list)
     failure: BaseException | None = None
     stuck: Step | None = None
+    certified: dict[Step, Certified] = field(default_factory=dict)
 
 
 class Checker:
@@ -101,6 +102,7 @@ class Checker:
             kind = "rule" if finding.stuck is None else kind_of(finding.stuck)
             closing, verdict = (kind, False, f"{type(failure).__name__}: {failure}"), "open"
         finding.verdict, finding.steps = verdict, derivation.checked
+        finding.certified = derivation.certified
         links = (step for step in finding.steps if type(step.reason) is not Links)
         finding.evidence += [*((kind_of(s), True, str(s.relation)) for s in links), closing]
         return finding

@@ -1,34 +1,31 @@
 """The best constant of an inequality, between a proof and a counterexample."""
 
 import contextlib
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, Context, Decimal
 from typing import Any
 
 import sympy as sp
 
-from proofs_checks.kernel.algebra import sign_of
+from proofs_checks.kernel.algebra import factored, sign_of
 from proofs_checks.kernel.failures import Rejected
-from proofs_checks.kernel.no_floats import no_floats
 from proofs_checks.kernel.piecewise import Cased
 from proofs_checks.prover import sampling
-from proofs_checks.prover.answers import answer_to, heed, read_in_time
-from proofs_checks.prover.confirmation import objection_to_witness
+from proofs_checks.prover.answers import after_reading, answer_to, budget_of
+from proofs_checks.prover.api import Question, RangeLike
+from proofs_checks.prover.confirmation import heed, objection_to_witness
 from proofs_checks.prover.counterexamples import landmarks, plainest, refutes
 from proofs_checks.prover.definedness import shown
-from proofs_checks.prover.points import Point
-from proofs_checks.prover.problems import Problem
-from proofs_checks.prover.ranges import RangeLike
+from proofs_checks.prover.emptiness import has_a_point
+from proofs_checks.prover.points import Point, simplest
+from proofs_checks.prover.problems import Problem, read_problem
 from proofs_checks.prover.search import Budget, OutOfBudget
 from proofs_checks.prover.sharpness import Approach, exact_bounds, fails_below
 from proofs_checks.prover.thresholds import Family
-from proofs_checks.prover.time_limit import OutOfTime, time_limit
 from theory.errors import InputError
 from theory.exact import require
 
-DEFAULT_SECONDS = 30.0
 DIGITS, ROUNDS, CELLS = (10, 7), 3, 10**6
 GENEROUS = sp.Integer(10) ** 9
 UNKNOWN = {"verdict": "unknown"} | dict.fromkeys(
@@ -36,40 +33,24 @@ UNKNOWN = {"verdict": "unknown"} | dict.fromkeys(
 )
 
 
-@no_floats()
-def best_constant(
-    statement: str,
-    constant: str,
-    domain: Mapping[str, RangeLike],
-    *,
-    integer: Sequence[str] = (),
-    assume: Sequence[str] = (),
-    latex: bool = False,
-    seconds: float = DEFAULT_SECONDS,
-) -> dict[str, Any]:
-    """Enclose the best `constant` for which `statement` holds. The rest is as for `prove`.
-
-    The `verdict` is enclosed, none or unknown. `low` and `high` are decimal strings: the statement
-    `holds_at` one, by the `certificate`, and `fails_at` the other and beyond, at the `witness`.
-    A `closed_form` is proved to be the best constant exactly. If none will do, there is a `reason`.
-    """
-    require(0 < seconds < math.inf, "the budget must be positive and finite")
-    problem = _read(statement, constant, domain, integer, assume, latex)
-    search = _Search(problem, _family(problem, constant), Budget(CELLS, seconds))
-    answer = dict(UNKNOWN)
-    with contextlib.suppress(OutOfBudget, OutOfTime), time_limit(seconds):
-        for finding in search.findings():
-            answer |= finding
-    return answer | {"constant": constant, "understood": problem.as_data()}
+def findings(question: Question, constant: str, seconds: float) -> Iterator[dict[str, Any]]:
+    with budget_of(CELLS, seconds) as budget, contextlib.suppress(OutOfBudget):
+        problem = _read(question, constant)
+        yield UNKNOWN | {"constant": constant, "understood": problem.as_data()}
+        after_reading(budget)
+        has_a_point(problem, budget)
+        yield from _Search(problem, _family(problem, constant), budget).findings()
 
 
-def _read(statement: str, constant: str, domain: Mapping[str, RangeLike], *rest: Any) -> Problem:
+def _read(question: Question, constant: str) -> Problem:
     """A constant with no range is real, or positive if a term could be undefined for its sake."""
-    problem = read_in_time(statement, {**domain, constant: domain.get(constant, "-inf:inf")}, *rest)
+
+    def ranging_over(ends: RangeLike) -> Problem:
+        return read_problem(question._replace(domain={**question.domain, constant: ends}))
+
+    problem = ranging_over(question.domain.get(constant, "-inf:inf"))
     guarded = {x.name for guard, _ in problem.guards for x in guard.expression.free_symbols}
-    if constant in guarded and constant not in domain:
-        return read_in_time(statement, {**domain, constant: "(0,inf)"}, *rest)
-    return problem
+    return ranging_over("(0,inf)") if constant in guarded - set(question.domain) else problem
 
 
 def _family(problem: Problem, name: str) -> Family:
@@ -114,6 +95,17 @@ def _branch(constant: Cased) -> sp.Expr:
         return constant
 
 
+def _shortest(constant: sp.Expr, estimate: sp.Rational) -> sp.Expr:
+    """A limit comes as it was expanded, and may be a long way to write 1."""
+    reach, forms = max(abs(estimate), sp.S.One) / 10**12, [constant]
+    with contextlib.suppress(Rejected):
+        if sign_of(constant - (fraction := simplest(estimate - reach, estimate + reach))) == 0:
+            return fraction
+        number, factors = factored(constant)
+        forms.append(sp.Mul(number, *(base**power for base, power in factors)))
+    return min(forms, key=sp.count_ops)
+
+
 @dataclass
 class _Search:
     problem: Problem
@@ -136,7 +128,8 @@ class _Search:
             if enclosure := next(filter(None, enclosures), None):
                 yield enclosure
                 if "low" in enclosure:
-                    yield {"closed_form": self.closed_form(point, family.direction * asked)}
+                    estimate, proved = family.direction * asked, enclosure["holds_at"]
+                    yield {"closed_form": self.closed_form(point, estimate, proved)}
             if enclosure or len(self.hints) == known:
                 return
 
@@ -152,7 +145,8 @@ class _Search:
         """A point at which every constant fails, or one towards which each does in the end."""
         family = self.family
         lo, hi = family.goal.box[family.constant]
-        generous = family.at(min(max(family.direction * GENEROUS, lo), hi))
+        easiest = min(max(family.direction * GENEROUS, lo), hi)
+        generous = family.at(easiest - (not family.allows(easiest)) * family.direction / GENEROUS)
         for point in (p for p in (*landmarks(family.region), hardest) if refutes(generous, p)):
             if fails_below(family, at := Approach(plainest(generous, point)), None, self.budget):
                 return at
@@ -189,14 +183,16 @@ class _Search:
     def answer_at(self, value: str) -> dict[str, Any]:
         data = self.problem.as_data()
         data["domain"][self.family.constant.name] = [value, value]
-        problem = read_in_time(*data.values())
+        problem = read_problem(Question(**data))
         return answer_to(problem, self.budget.part(CELLS, share=0.4))
 
-    def closed_form(self, point: Point, estimate: sp.Rational) -> str | None:
+    def closed_form(self, point: Point, estimate: sp.Rational, proved: str) -> str | None:
         """One at which the statement is proved, and short of which it provably fails."""
         for bound, _ in exact_bounds(self.family, point, estimate, self.budget):
-            plain = bound.replace(lambda node: isinstance(node, Cased), _branch)
+            plain = _shortest(
+                bound.replace(lambda node: isinstance(node, Cased), _branch), estimate
+            )
             text = str(plain.xreplace({sp.E: sp.Symbol("exp(1)")})).replace("**", "^")
-            if self.answer_at(text)["verdict"] == "proved":
+            if text == proved or self.answer_at(text)["verdict"] == "proved":
                 return text
         return None

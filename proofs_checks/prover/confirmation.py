@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -11,20 +11,28 @@ import lark
 
 from proofs_checks.kernel.goals import Goal
 from proofs_checks.prover.problems import Problem
+from proofs_checks.prover.syntax import written
 from proofs_checks.second_opinion.conditions import Condition
 from proofs_checks.second_opinion.formulas import Node, Symbol, call, number, variable
 from proofs_checks.second_opinion.opinions import Opinion, on_point
+from proofs_checks.second_opinion.scales import at_scale, scales_of
 
 Values = Mapping[str, Fraction]
 SCATTER, CORNERS = 24, 64
 _OPERATORS = {"+": Node.__add__, "-": Node.__sub__, "*": Node.__mul__, "/": Node.__truediv__}
 
 
-def _formula(tree: lark.Tree) -> Node:
+def _formula(tree: Any, index: Symbol | None = None) -> Node:
+    if tree.data == "call" and tree.children[0] == "sum":
+        body, name, *ends = tree.children[1:]
+        index = Symbol(written(name), "index")
+        return Node("series", (_formula(body, index), *map(_formula, ends)), index)
     tokens = [str(child) for child in tree.children if isinstance(child, lark.Token)]
-    parts = [_formula(child) for child in tree.children if isinstance(child, lark.Tree)]
+    parts = [_formula(child, index) for child in tree.children if isinstance(child, lark.Tree)]
     if tree.data == "number":
         return number(Fraction(tokens[0]))
+    if tree.data == "name" and index is not None and tokens[0] == index.name:
+        return Node("axis", label=index)
     if tree.data == "name":
         return call("Pi") if tokens[0] == "pi" else variable(Symbol(tokens[0], "real"))
     if tree.data == "call" and tokens[0] in ("min", "max"):
@@ -59,11 +67,13 @@ def _marks(lo: Any, hi: Any) -> list[Fraction]:
     return [low, high, (low + high) / 2, min(max(Fraction(0), low), high)]
 
 
-def _points(region: Goal) -> Iterator[Values]:
+def _points(region: Goal, scales: Sequence[Fraction]) -> Iterator[Values]:
     marks, rng = {x: _marks(*ends) for x, ends in region.box.items()}, random.Random(0)
 
     def draw(x: Any) -> Fraction:
         (lo, hi), (low, high, *_) = region.box[x], marks[x]
+        if scales and rng.random() < 0.4 and lo <= (value := at_scale(scales, rng)) <= hi:
+            return value
         stretch = 10 ** rng.choice([0, 0, 1, 3, 9])
         low -= (stretch - 1) * (not lo.is_finite)
         high += (stretch - 1) * (not hi.is_finite)
@@ -77,7 +87,9 @@ def _points(region: Goal) -> Iterator[Values]:
 
 
 def objection_to_proof(problem: Problem) -> str | None:
-    for point in _points(problem.region):
+    trees = (problem.statement, *problem.conditions)
+    gaps = (condition.gap for tree in trees for condition in _conditions(tree))
+    for point in _points(problem.region, scales_of(gaps)):
         if all(met.instances and not met.objection for met in _opinions(problem.conditions, point)):
             for opinion in _opinions([problem.statement], point):
                 if opinion.objection:
@@ -90,3 +102,8 @@ def objection_to_witness(problem: Problem, witness: Mapping[str, str]) -> str | 
     missed = [opinion.objection for opinion in _opinions(problem.conditions, point)]
     held = [opinion.objection for opinion in _opinions([problem.statement], point, holds=False)]
     return next(filter(None, missed), held[0] if all(held) else None)
+
+
+def heed(objection: str | None) -> None:
+    if objection is not None:
+        raise RuntimeError(f"the second opinion contradicts the kernel: {objection}")

@@ -72,8 +72,14 @@ def plainest(goal: Goal, point: Point) -> Point:
             size = sp.Integer(10) ** (len(str(int(abs(point[x])))) - 1 - digits)
             rounded = sp.floor(point[x] / size + sp.S.Half) * size
             value = rounded if size >= 1 else simplest(point[x] - reach, point[x] + reach)
-            if refutes(goal, nearby := on_equations(goal, point | {x: value})):
-                point = nearby
+            values = (
+                value,
+                simplest(point[x] - reach, point[x]),
+                simplest(point[x], point[x] + reach),
+            )
+            nearby = (on_equations(goal, point | {x: each}) for each in dict.fromkeys(values))
+            if plainer := next((near for near in nearby if refutes(goal, near)), None):
+                point = plainer
                 break
     return point
 

@@ -9,9 +9,12 @@ from proofs_checks.kernel.goals import Goal
 from proofs_checks.prover import sampling
 from proofs_checks.prover.formulas import Guard
 from proofs_checks.prover.points import Point, probes, simplest, value_at
+from proofs_checks.prover.problems import Problem, read_problem
 from proofs_checks.prover.search import Budget, Violation, fails_at
 from proofs_checks.prover.strategy import settle
 from theory.errors import InputError
+
+Proofs = list[tuple[int, list[Rule]]]
 
 
 def guard_goal(guard: Guard, sign: int, region: Goal) -> Goal:
@@ -22,7 +25,36 @@ def guard_goal(guard: Guard, sign: int, region: Goal) -> Goal:
     return region.about(g, guard.op != ">=")
 
 
-def prove_guard(guard: Guard, region: Goal, budget: Budget) -> tuple[int, list[Rule]] | None:
+def in_a_defined_order(problem: Problem, budget: Budget) -> tuple[Problem, Proofs | None]:
+    """The problem, with its conditions in an order in which each is defined, and the proofs.
+
+    A condition that is undefined somewhere waits until the others have been taken.
+    """
+    faults: list[InputError | None] = []
+    reached = 0
+    while True:
+        proofs: Proofs = []
+        fault = None
+        try:
+            for guard, region in problem.guards:
+                if (proof := _prove_guard(guard, region, budget)) is None:
+                    break
+                proofs.append(proof)
+            else:
+                return problem, proofs
+        except InputError as error:
+            fault = error
+        order, position = list(problem.order), problem.owners[len(proofs)]
+        faults, reached = [*faults * (position == reached), fault], position
+        if len(faults) >= len(order) - position:  # Each that is left has had its turn.
+            if faults[0] is None:
+                return problem, None
+            raise faults[0]
+        order.append(order.pop(position))
+        problem = read_problem(problem.question(), order)
+
+
+def _prove_guard(guard: Guard, region: Goal, budget: Budget) -> tuple[int, list[Rule]] | None:
     goal = guard_goal(guard, 1, region)
     columns = sampling.samples(goal)
     inside = sampling.point_at(goal, columns, 0) if sampling.count(columns) else None

@@ -11,7 +11,7 @@ from proofs_checks.kernel.algebra import guards
 from proofs_checks.kernel.certificates import Rule, subgoals
 from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.goals import Goal
-from proofs_checks.prover import moves, sampling
+from proofs_checks.prover import conditions, moves, sampling, whole_numbers
 from proofs_checks.prover.points import Point
 from proofs_checks.prover.search import Budget, Violation, search_within
 
@@ -32,10 +32,14 @@ class _Node:
 
 @dataclass
 class Descent:
-    """`suggest` hears of each point at which a subgoal fails, since the statement may fail too."""
+    """`suggest` hears of each point at which a subgoal fails, since the statement may fail too.
+
+    Only rules that it `allows` are used.
+    """
 
     budget: Budget
     suggest: Callable[[Point], None]
+    allows: Callable[[Goal, Rule], bool] = lambda *_: True
     nodes: dict[Hashable, _Node] = field(default_factory=dict)
 
     def prove(self, goal: Goal) -> list[Rule] | None:
@@ -73,7 +77,7 @@ class Descent:
         with contextlib.suppress(*_MISFITS):
             parts = subgoals(goal, rule)
             if not any(sampling.failing_point(part) is not None for part in reversed(parts)):
-                return parts
+                return parts if self.allows(goal, rule) else None
         return None
 
     def _steps(self, goal: Goal) -> Iterator[Step]:
@@ -87,7 +91,8 @@ class Descent:
 
         identity = goal.f.is_number or (not goal.strict and sampling.seems_zero(goal, goal.f))
         yield from fitting(0, ["interval"], *[["exact"]] * identity, ["arithmetic", 0])
-        for rule in moves.preparations(goal):
+        yield from fitting(0, *whole_numbers.gaps(goal))
+        for rule in itertools.chain(whole_numbers.roundings(goal), moves.preparations(goal)):
             for step in fitting(0, rule):
                 yield step
                 return
@@ -95,7 +100,10 @@ class Descent:
             yield from self._on_a_box(goal)
         elif goal.f.has(sp.exp, sp.log):
             yield from fitting(0, ["arithmetic", 1])
-        for cost, rules in moves.moves(goal):
+        if any(g.has(sp.log) for g, _ in goal.given):
+            yield from fitting(0, ["arithmetic", 2])
+        first = [(1, whole_numbers.inductions(goal)), (1, conditions.eliminations(goal))]
+        for cost, rules in itertools.chain(first, moves.moves(goal)):
             with contextlib.suppress(*_MISFITS):
                 for rule in rules:
                     yield from fitting(cost, rule)

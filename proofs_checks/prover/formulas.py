@@ -1,17 +1,24 @@
 """From a tree of `syntax` to SymPy, with the conditions under which it is defined as typed."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
 import lark
 import sympy as sp
 
-from proofs_checks.kernel.algebra import satisfies, sign_of
+from proofs_checks.kernel.algebra import guards, satisfies, sign_of
+from proofs_checks.kernel.discrete import exponents_of_whole
+from proofs_checks.kernel.evident import above_zero, at_least_zero
 from proofs_checks.kernel.failures import Rejected
+from proofs_checks.kernel.goals import Goal
 from proofs_checks.kernel.intervals import enclose
-from proofs_checks.kernel.piecewise import larger, magnitude, own_cases, smaller, xlogx
+from proofs_checks.kernel.normal import normal
+from proofs_checks.kernel.piecewise import larger, magnitude, smaller, xlogx
+from proofs_checks.kernel.sums import partial_sum
+from proofs_checks.prover.syntax import FUNCTIONS, NAME, written
 from theory.errors import InputError
 from theory.exact import exact, require
 
@@ -22,24 +29,30 @@ MAX_CONSTANT_BITS = 10_000
 
 @dataclass(frozen=True)
 class Guard:
-    """`expression op 0` must hold for the statement to be defined. `cause` names the operation."""
+    """`expression op 0` must hold for the statement to be defined. `cause` names the operation.
+
+    In a sum, it must hold for each whole index from the first to the last of its `terms`.
+    """
 
     expression: sp.Expr
     op: str
     cause: str
+    terms: tuple[sp.Symbol, sp.Integer, sp.Expr] | None = None
 
 
 class Builder:
     """Builds SymPy expressions, and notes each guard first, since SymPy turns x/x into 1."""
 
-    def __init__(self, variables: Mapping[str, sp.Symbol]) -> None:
-        self.names = {**variables, "pi": sp.pi}
+    def __init__(self, region: Goal) -> None:
+        self.region, self.names = region, {**{x.name: x for x in region.box}, "pi": sp.pi}
         self.guards: list[Guard] = []
 
     def build(self, tree: Any) -> sp.Expr:
+        if tree.data == "call" and tree.children[0] == "sum":
+            return self.limited(normal(self.series(*tree.children[1:])))
         tokens = [child for child in tree.children if isinstance(child, lark.Token)]
         parts = [self.build(child) for child in tree.children if isinstance(child, lark.Tree)]
-        return self.limited(own_cases(self.combine(tree.data, tokens, parts)))
+        return self.limited(normal(self.combine(tree.data, tokens, parts)))
 
     def combine(self, kind: str, tokens: list[lark.Token], parts: list[sp.Expr]) -> sp.Expr:
         if kind == "number":
@@ -84,12 +97,53 @@ class Builder:
         if exponent.is_Integer:
             if exponent < 0:
                 self.guarded(base, "!=", "zero has a negative exponent")
-        elif exponent.is_number and exponent.is_positive:
+        elif not self.needs_positive_base(exponent):
             self.guarded(base, ">=", "a negative number is under a root")
         else:
             self.guarded(base, ">", "a power of this kind has a base that is not positive")
             return _exp(exponent * sp.log(base))
-        return base**exponent
+        return self.root(base, exponent)
+
+    @staticmethod
+    def needs_positive_base(exponent: sp.Expr) -> bool:
+        return not (exponent.is_number and above_zero(exponent))
+
+    def root(self, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+        """√(x²y) is |x|·√y where the ranges keep y from being negative."""
+        factors = sp.Mul.make_args(base) if exponent.is_Rational and exponent.q > 1 else ()
+        rest = sp.Mul(*(factor for factor in factors if not at_least_zero(factor)))
+        if len(factors) < 2 or not enclose(rest, self.region.box)[0] >= 0:
+            return base**exponent
+        return sp.Mul(
+            *(factor**exponent for factor in filter(at_least_zero, factors)), rest**exponent
+        )
+
+    def series(self, *parts: Any) -> sp.Expr:
+        require(len(parts) == 4, "write a sum as sum(BODY, t, 1, T)")
+        nested = any(node.children[0] == "sum" for node in parts[0].find_data("call"))
+        require(not nested, "a sum within a sum is not supported")
+        name, (first, last) = written(parts[1]), map(self.build, parts[2:])
+        is_new = re.fullmatch(NAME, name) and name not in (*self.names, *FUNCTIONS)
+        require(bool(is_new), f"the index of a sum must be a name with no range, not {name}")
+        require(bool(first.is_Integer), "a sum must start at a fixed whole number")
+        try:
+            require(not list(exponents_of_whole(self.region, last)), "a sum cannot end at a power")
+        except Rejected:
+            raise InputError(
+                f"a sum must end at a whole number: give --integer for {last}"
+            ) from None
+        index = sp.Symbol(name)
+        inner = Builder(replace(self.region, box={**self.region.box, index: (first, sp.oo)}))
+        summand = inner.build(parts[0])
+        self.guards += [replace(guard, terms=(index, first, last)) for guard in inner.guards]
+        total = partial_sum(summand, index, int(first), last)
+        # A factor that is taken out must have a value even where the sum has no terms.
+        self.guards += [
+            Guard(g, op, "a factor of a sum has no value")
+            for g, op in guards(total)
+            if g.free_symbols
+        ]
+        return total
 
     def call(self, name: str, arguments: list[sp.Expr]) -> sp.Expr:
         if name in ("min", "max"):
@@ -103,6 +157,7 @@ class Builder:
             self.guarded(arguments[0], ">", "the argument of log is not positive")
         elif name == "sqrt":
             self.guarded(arguments[0], ">=", "the argument of sqrt is negative")
+            return self.root(arguments[0], sp.S.Half)
         elif name == "kl":
             for p, q in (arguments, [1 - argument for argument in arguments]):
                 self.guarded(p, ">=", "kl(p, q) has p outside [0, 1]")
@@ -141,14 +196,15 @@ def _limit_root(number: sp.Rational, exponent: sp.Rational) -> None:
     require(small, "the exponent of a constant has too many decimals; at most 4 are read")
 
 
-def _kl(p: sp.Expr, q: sp.Expr) -> sp.Expr:
+def bernoulli_kl(p: sp.Expr, q: sp.Expr) -> sp.Expr:
     return xlogx(p) + xlogx(1 - p) - p * sp.log(q) - (1 - p) * sp.log(1 - q)
 
 
 _FUNCTIONS: dict[str, Callable[..., sp.Expr]] = {
     "exp": _exp,
     "log": sp.log,
-    "sqrt": sp.sqrt,
+    "ceil": sp.ceiling,
+    "floor": sp.floor,
     "abs": magnitude,
     "min": lambda *arguments: reduce(smaller, arguments),
     "max": lambda *arguments: reduce(larger, arguments),
@@ -157,5 +213,5 @@ _FUNCTIONS: dict[str, Callable[..., sp.Expr]] = {
     "tanh": lambda x: 1 - 2 / (1 + _exp(2 * x)),
     "sigmoid": lambda x: 1 / (1 + _exp(-x)),
     "softplus": lambda x: sp.log(1 + _exp(x)),
-    "kl": _kl,
+    "kl": bernoulli_kl,
 }

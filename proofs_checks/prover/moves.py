@@ -11,6 +11,7 @@ from proofs_checks.kernel.certificates import Rule, kinks, roots
 from proofs_checks.kernel.derivatives import derivative, guards_on
 from proofs_checks.kernel.goals import Condition, Goal
 from proofs_checks.kernel.piecewise import xlogx
+from proofs_checks.kernel.sums import PartialSum
 from proofs_checks.prover.points import as_tree
 from proofs_checks.prover.sampling import count, samples, seems_true, seems_zero, sign_on
 from proofs_checks.prover.solving import linear_parts, linear_root, pinned, zeros
@@ -302,7 +303,8 @@ def _quadratics(goal: Goal, x: sp.Symbol) -> Iterator[Rule]:
 
 def moves(goal: Goal) -> Iterator[tuple[int, Iterator[Rule]]]:
     """Families of rules, each with its cost. One that costs nothing cannot be repeated for ever."""
-    free = sorted(_free(goal), key=lambda x: sp.count_ops(derivative(goal.f, x, 2)))
+    smooth = (x for x in _free(goal) if not any(s.has(x) for s in goal.f.atoms(PartialSum)))
+    free = sorted(smooth, key=lambda x: sp.count_ops(derivative(goal.f, x, 2)))
     several = free if len(free) > 1 else []
     yield 0, _logarithms(goal)
     yield 0, _factorings(goal, apart=True)

@@ -14,7 +14,7 @@ from flint import arb
 
 from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.goals import HEADS, Goal, formula_from
-from proofs_checks.kernel.intervals import Box, Interval, ball, enclose, precision
+from proofs_checks.kernel.intervals import EVERYTHING, Box, Interval, ball, enclose, precision
 from proofs_checks.kernel.series import coefficients
 
 Point = dict[sp.Symbol, sp.Rational]
@@ -59,9 +59,11 @@ def cut_point(lo: sp.Rational, hi: sp.Rational) -> sp.Rational:
 
 
 def value_at(f: sp.Expr, point: Point, bits: int) -> Interval:
-    """A value that an equation pins may be irrational."""
+    """A value that an equation pins may be irrational, or none at all."""
     if irrational := {x: value for x, value in point.items() if not value.is_Rational}:
         f = f.xreplace(irrational)
+    if f.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I):
+        return EVERYTHING
     with precision(bits):
         return enclose(f, {x: (value, value) for x, value in point.items() if x not in irrational})
 

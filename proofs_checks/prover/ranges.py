@@ -1,22 +1,18 @@
 """The range of a variable: LO:HI, or an interval such as (0,inf) or [0,1)."""
 
 import re
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Iterator, Sized
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
 from typing import Any
 
 import sympy as sp
 
+from proofs_checks.prover.ambiguities import THOUSANDS, depths
+from proofs_checks.prover.api import RangeLike
 from theory.errors import InputError
-from theory.exact import Number, exact, require
+from theory.exact import exact, require
 
-RangeLike = Sequence[Number] | str
-_HALF_LINES = {
-    ">": "({},inf)", ">=": "[{},inf)", "≥": "[{},inf)",
-    "<": "(-inf,{})", "<=": "(-inf,{}]", "≤": "(-inf,{}]",
-}  # fmt: skip
 _INFINITE = r"([+-]?)\s*(inf|infty|infinity|oo|∞|\\infty)"
 
 
@@ -64,8 +60,7 @@ def _end(value: Any, name: str) -> Any:
 
 def _around_comma(text: str) -> tuple[str, str] | None:
     """At the first comma outside brackets, since an end may be min(a, b)."""
-    depths = accumulate((c in "([") - (c in ")]") for c in text)
-    commas = (at for at, depth in enumerate(depths) if text[at] == "," and depth == 0)
+    commas = (at for at, depth in enumerate(depths(text)) if text[at] == "," and depth == 0)
     return next(((text[:at], text[at + 1 :]) for at in commas), None)
 
 
@@ -74,6 +69,10 @@ def read_ends(name: str, given: RangeLike) -> Range:
     if isinstance(given, str):
         found = re.fullmatch(r"\s*(?:([\[(])([^:]*)([\])])|([^:]*):([^:]*))\s*", given)
         ends = found and (_around_comma(found[2]) if found[1] else found.group(4, 5))
+        require(
+            not any(_around_comma(end) for end in ends or ()),
+            f"in the range of {name}, {THOUSANDS}",
+        )
         if not (found and ends):
             raise InputError(f"a range is written x=LO:HI or like x=(0,inf), not {name}={given}")
         given, is_open = ends, (found[1] == "(", found[3] == ")")
@@ -85,13 +84,3 @@ def read_ends(name: str, given: RangeLike) -> Range:
         bool(has_points), f"the range of {name} is empty: it runs from {given[0]} to {given[1]}"
     )
     return read
-
-
-def read_range(text: str) -> tuple[str, str]:
-    """`x=RANGE`, or a half-line such as `x>0`, as the name and the range."""
-    if half := re.fullmatch(r"\s*\\?(\w+)\s*(<=|>=|[<>≤≥])(.*)", text):
-        return half[1], _HALF_LINES[half[2]].format(half[3])
-    found = re.fullmatch(r"\s*\\?([^=\s]+)\s*=(.*)", text)
-    if not found:
-        raise InputError(f"a range is written x=LO:HI or like x=(0,inf), not {text!r}")
-    return found[1], found[2]

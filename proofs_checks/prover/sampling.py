@@ -9,19 +9,20 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from scipy.special import xlogy
 
 from proofs_checks.kernel.goals import Condition, Goal
 from proofs_checks.kernel.piecewise import larger, magnitude, smaller, xlogx
+from proofs_checks.kernel.sums import PartialSum
 from proofs_checks.prover.points import Point, is_tiny, value_at
 from proofs_checks.prover.solving import pinned
 
 Columns = dict[sp.Symbol, np.ndarray]
-DRAWS, ENOUGH, CONFIRMATIONS = 1_000, 150, 5
+DRAWS, ENOUGH, CONFIRMATIONS, SAMPLED_TERMS = 1_000, 150, 5, 200
 LANDMARKS = (0, 1, -1, 0.5, 2)
 _FUNCTIONS: dict[Any, Any] = {
     sp.Add: np.add, sp.Mul: np.multiply, sp.Pow: np.power, sp.exp: np.exp, sp.log: np.log,
-    larger: np.maximum, smaller: np.minimum, magnitude: np.abs, xlogx: lambda x: xlogy(x, x),
+    larger: np.maximum, smaller: np.minimum, magnitude: np.abs, sp.floor: np.floor,
+    sp.ceiling: np.ceil, xlogx: lambda x: np.where(x == 0, 0, x * np.log(x)),
 }  # fmt: skip
 
 
@@ -32,6 +33,8 @@ def evaluate(f: sp.Expr, columns: Mapping[sp.Symbol, np.ndarray]) -> np.ndarray:
         if node not in known:
             if not node.args:
                 known[node] = np.float64(float(node) if node.is_extended_real else np.nan)
+            elif isinstance(node, PartialSum):
+                known[node] = _partial_sums(node, *map(value, node.args))
             elif node.func not in _FUNCTIONS:
                 known[node] = np.nan
             elif len(node.args) == 1:
@@ -42,6 +45,16 @@ def evaluate(f: sp.Expr, columns: Mapping[sp.Symbol, np.ndarray]) -> np.ndarray:
 
     with np.errstate(all="ignore"):
         return np.broadcast_to(value(f), max((len(c) for c in columns.values()), default=1))
+
+
+def _partial_sums(node: PartialSum, *arguments: np.ndarray) -> np.ndarray:
+    """Not a number where the sum is long."""
+    last, *parameters = (np.atleast_1d(column)[:, None] for column in arguments)
+    places = np.arange(node.first, node.first + SAMPLED_TERMS, dtype=float)
+    grids = np.broadcast_arrays(places[None], *parameters)
+    columns = dict(zip((node.index, *node.slots), (grid.ravel() for grid in grids), strict=True))
+    terms = evaluate(node.summand, columns).reshape(grids[0].shape)
+    return np.where(last[:, 0] <= places[-1], np.where(places <= last, terms, 0).sum(1), np.nan)
 
 
 def _draw(lo: float, hi: float, random: np.random.Generator, size: int) -> np.ndarray:

@@ -44,18 +44,21 @@ class Budget:
     cells: int
     seconds: float = math.inf
     used: int = 0
-    started: float = field(default_factory=time.thread_time)
+    started: float = field(default_factory=time.process_time)
     whole: "Budget | None" = None
 
     def part(self, cells: int, share: float) -> "Budget":
         """Of these cells and this share of the time. What it spends, this one spends too."""
         return Budget(cells, share * self.seconds, whole=self)
 
+    def seconds_left(self) -> float:
+        return self.seconds - (time.process_time() - self.started)
+
     def spend(self) -> None:
         if self.whole is not None:
             self.whole.spend()
         self.used += 1
-        if self.used > self.cells or time.thread_time() - self.started > self.seconds:
+        if self.used > self.cells or self.seconds_left() < 0:
             raise OutOfBudget
 
 

@@ -88,6 +88,11 @@ def _approaches(family: Family, point: Point) -> Iterator[Approach]:
     """Simple ones near the point."""
     plain = {x: _plain(value) for x, value in point.items()}
     yield Approach(plain)
+    for x, y in itertools.combinations(point, 2):  # Where two variables meet, any place may do.
+        if abs(point[x] - point[y]) < NEAR:
+            for place, side in itertools.product((sp.Rational(round(point[x])), plain[x]), (1, -1)):
+                others = {z: at for z, at in plain.items() if z != y}
+                yield Approach(others | {x: place}, y, place, side)
     for x, value in point.items():
         others = {y: at for y, at in plain.items() if y != x}
         if abs(value) > FAR:

@@ -12,7 +12,7 @@ from proofs_checks.kernel.goals import Condition, Goal
 
 def linear_parts(g: sp.Expr, atom: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
     """The a and b, both free of the atom, for which g is a·atom + b."""
-    unknown = sp.Dummy(real=True)
+    unknown = sp.Dummy()
     hidden = g.xreplace({atom: unknown})
     slope = hidden.diff(unknown)
     if slope == 0 or slope.has(unknown):

@@ -7,26 +7,30 @@ import difflib
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, islice, pairwise
+from itertools import islice
 from typing import Any, NoReturn
 
 import lark
 from lark import Token, Tree
 
+from proofs_checks.prover import ambiguities
+from proofs_checks.prover.ambiguities import TOUCH, Source, refuse_readings
 from theory.errors import InputError
 from theory.exact import require
 
 MAX_CHARACTERS, MAX_DEPTH, MAX_BARS = 2_000, 40, 24
 NAME = r"[^\W\d]\w*"
-FUNCTIONS = (
+RESERVED = (
     *("exp", "log", "sqrt", "abs", "min", "max", "cosh", "sinh", "tanh", "sigmoid", "softplus"),
-    "kl",
+    *("kl", "pi"),
 )
 # Each stands for a formula in x.
 SHORTHANDS = {
     "ln": "log(x)", "log1p": "log(1 + x)", "expm1": "exp(x) - 1", "log2": "log(x)/log(2)",
-    "log10": "log(x)/log(10)", "logit": "log(x/(1 - x))",
+    "log10": "log(x)/log(10)", "logit": "log(x/(1 - x))", "ceiling": "ceil(x)",
 }  # fmt: skip
+FUNCTIONS = (*RESERVED[:-1], "ceil", "floor", "sum", *SHORTHANDS)
+# ⟦…⟧ is a fraction or a group of TeX: it holds together, but shows no brackets.
 _GRAMMAR = rf"""
 start: sum (COMPARISON sum)*
 sum: product ((PLUS | MINUS) product)*
@@ -35,9 +39,10 @@ product: signed ((TIMES | OVER) signed)*
 ?beside: power+
 ?power: atom | atom _POWER exponent
     | FUNCTION power -> bare | FUNCTION _POWER atom argument -> raised
-?argument: "(" sum ")" | NAME -> name
+    | "∑" "(" sum "," sum "," sum ")" product -> series
+?argument: "(" sum ")" -> bracket | "⟦" sum "⟧" -> group | NAME -> name
 ?exponent: power | MINUS exponent -> negative | PLUS exponent -> positive
-?atom: NUMBER -> number | NAME -> name | CALL "(" sum ("," sum)* ")" -> call | "(" sum ")"
+?atom: NUMBER -> number | argument | CALL "(" sum ("," sum)* ")" -> call
 COMPARISON: "<=" | ">=" | "<" | ">" | "=" | "!="
 _POWER.2: "^" | "**"
 PLUS: "+"
@@ -51,7 +56,9 @@ NAME: /{NAME}/
 """
 TYPESET = {
     "≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "≠": "!=", "==": "=", "−": "-", "–": "-", "·": "*",
-    "⋅": "*", "×": "*", "[": "(", "]": ")", "√": " sqrt ", "²": "^(2)", "³": "^(3)", "π": " pi ",
+    "⋅": "*", "×": "*", "[": "(", "]": ")", "²": "^(2)", "³": "^(3)", "⌉": ")", "⌋": ")",
+    "√": f"{TOUCH}sqrt{TOUCH}", "π": f"{TOUCH}pi{TOUCH}",
+    "⌈": f"{TOUCH}ceil(", "⌊": f"{TOUCH}floor(",
 }  # fmt: skip
 _HINT = "write LHS <= RHS with one of < <= > >="
 
@@ -61,15 +68,20 @@ def _parser() -> lark.Lark:
     return lark.Lark(_GRAMMAR, parser="lalr", lexer="basic", propagate_positions=True)
 
 
-def parse(text: str, variables: Collection[str]) -> Tree:
-    """A tree `start` of sums and the comparisons between them."""
+def parse(text: str, variables: Collection[str], stored: bool = False) -> Tree:
+    """A tree `start` of sums and the comparisons between them.
+
+    A `stored` certificate proves what the grammar makes of its text, so none is ambiguous.
+    """
     require(len(text) <= MAX_CHARACTERS, f"the statement is over {MAX_CHARACTERS} characters")
     require("\\" not in text, "the statement has a backslash; for LaTeX, add --latex")
     require(not re.search(r"[²³]\s*[²³]", text), "write an exponent of several digits with ^")
     for sign, plain in TYPESET.items():
         text = text if any(sign in name for name in variables) else text.replace(sign, plain)
+    if not stored:
+        ambiguities.check_text(text, variables)
     text = _without_bars(text)
-    nesting = max(accumulate((c == "(") - (c == ")") for c in text), default=0)
+    nesting = max(ambiguities.depths(text), default=0)
     require(nesting <= MAX_DEPTH, f"the statement is nested more than {MAX_DEPTH} deep")
     try:
         parser = _parser().parse_interactive()
@@ -80,35 +92,35 @@ def parse(text: str, variables: Collection[str]) -> Tree:
         if isinstance(error, lark.UnexpectedToken) and error.token.type == "$END":
             raise InputError(f"the statement ends too soon; {_HINT}") from None
         at = error.pos_in_stream or 0
-        raise InputError(
-            f"cannot read {text[at : at + 12]!r} at column {at + 1}; {_HINT}"
-        ) from None
-    return _Explicit(text, variables).of(tree)
+        rest = ambiguities.shown(text[at : at + 12])
+        raise InputError(f"cannot read {rest!r} at column {at + 1}; {_HINT}") from None
+    explicit = _Explicit(variables).of(tree)
+    if not stored:
+        ambiguities.check_tree(tree, Source(text, variables))
+    return explicit
 
 
 def _tokens(text: str, variables: Collection[str]) -> Iterator[Token]:
+    indices = (
+        re.findall(rf"(?:,|∑\()\s*({NAME})\s*(?=,)", text) if "sum" in text or "∑" in text else []
+    )
     for token in _parser().lex(text):
         called = token.type == "NAME" and text[token.end_pos :].lstrip().startswith("(")
-        if token in (*FUNCTIONS, *SHORTHANDS) and (called or token not in variables):
+        if token in FUNCTIONS and (called or token not in variables):
             token = token.update("CALL" if called else "FUNCTION")
-        elif called and token not in (*variables, "e", "pi"):
+        elif called and token not in (*variables, *indices, "e", "pi"):
             refuse_function(token)
         yield token
 
 
 def refuse_function(name: str) -> NoReturn:
-    known = [*FUNCTIONS, *SHORTHANDS]
-    nearest = difflib.get_close_matches(name.lower(), known, cutoff=0.7)
+    nearest = difflib.get_close_matches(name.lower(), FUNCTIONS, cutoff=0.7)
     hint = f" (did you mean {nearest[0]}?)" if nearest and nearest[0] != f"{name}h" else ""
     raise InputError(
-        f"there is no function {name}{hint}. The prover knows {', '.join(known)}. If {name} is a "
-        "variable, give its range with --for. For sums and expectations, write a claim of your own "
+        f"there is no function {name}{hint}. The prover knows {', '.join(FUNCTIONS)}. If {name} "
+        "is a variable, give its range with --for. For expectations, write a claim of your own "
         "and check it with `ole-check run --claims FILE.py`"
     )
-
-
-def refuse_readings(text: str, first: str, second: str) -> NoReturn:
-    raise InputError(f"{text} is ambiguous: write {first} or {second}")
 
 
 def _bar_readings(pieces: Sequence[str], done: str, open_bars: int) -> Iterator[str]:
@@ -117,14 +129,14 @@ def _bar_readings(pieces: Sequence[str], done: str, open_bars: int) -> Iterator[
     if not rest:
         yield from [done] * (open_bars == 0)
         return
-    closes = open_bars > 0 and bool(re.search(r"[\w.)]\s*$", done))
+    closes = open_bars > 0 and bool(re.search(r"[\w.)⟧]\s*$", done))
     if closes:
         yield from _bar_readings(rest, done + ")", open_bars - 1)
     # Before a sign, as in |x| - 2|y|, a bar that can close does so.
-    begins = re.match(r"\s*([\w.(]|$)" if closes else r"\s*([\w.(+-]|$)", rest[0])
+    begins = re.match(r"\s*([\w.(⟦∑]|$)" if closes else r"\s*([\w.(⟦∑+-]|$)", rest[0])
     if begins and open_bars < len(rest) - 1:
         yield from _bar_readings(
-            rest, done + " " * bool(re.search(r"\w$", done)) + "abs(", open_bars + 1
+            rest, done + TOUCH * bool(re.search(r"\w$", done)) + "abs(", open_bars + 1
         )
 
 
@@ -138,29 +150,27 @@ def _without_bars(text: str) -> str:
 
 
 def _is_paired(text: str) -> bool:
-    """No bracket spans a comparison."""
-    return all(side.count("(") == side.count(")") for side in re.split("[<>=]", text))
-
-
-def _lacks_brackets(tree: Any) -> bool:
-    """As in log x and log² x."""
-    return tree.data == "bare" or (tree.data == "raised" and tree.children[-1].data == "name")
+    """No bracket spans a comparison, or the end of a group."""
+    sides = re.split("[<>=]", text)
+    return all(side.count("(") == side.count(")") for side in sides) and not re.search(
+        r"⟦[^()⟦⟧]*\)|\([^()⟦⟧]*⟧", text
+    )
 
 
 class _Explicit:
     """Leaves only the kinds number, name, call, power, negative, positive, product and sum."""
 
-    def __init__(self, text: str, variables: Collection[str]) -> None:
-        self.text, self.variables = text, variables
-
-    def typed(self, first: Any, last: Any = None) -> str:
-        return self.text[first.meta.start_pos : (last or first).meta.end_pos]
+    def __init__(self, variables: Collection[str]) -> None:
+        self.variables = variables
 
     def of(self, tree: Tree, depth: int = 0) -> Tree:
         require(depth <= MAX_DEPTH, f"the statement is nested more than {MAX_DEPTH} deep")
-        self.refuse_ambiguity(tree)
         deeper = depth + (len(tree.children) > 1 and tree.data != "start")
-        parts = [self.of(c, deeper) if isinstance(c, Tree) else c for c in tree.children]
+        parts: list[Any] = [self.of(c, deeper) if isinstance(c, Tree) else c for c in tree.children]
+        if tree.data in ("bracket", "group"):
+            return parts[0]
+        if tree.data == "series":
+            return self.call("sum", [parts[3], *parts[:3]])
         if tree.data == "beside":
             times = Token("TIMES", "*")
             return Tree("product", [each for part in parts for each in (times, part)][1:])
@@ -188,48 +198,6 @@ class _Explicit:
         for node in list(formula.find_data("name")):
             node.data, node.children = "sum", arguments
         return formula
-
-    def refuse_ambiguity(self, tree: Tree) -> None:
-        parts: list[Any] = tree.children
-        for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-            if tree.data == "product" and sign == "/":
-                self.check_quotient(left, right)
-        for left, right in pairwise(parts) if tree.data == "beside" else ():
-            self.check_neighbours(left, right)
-
-    def check_quotient(self, left: Tree, right: Tree) -> None:
-        whole, below = self.typed(left, right), right
-        while below.data in ("negative", "positive"):
-            below = below.children[-1]
-        if below.data == "beside":
-            first, *rest = below.children
-            others = self.typed(rest[0], rest[-1])
-            apart = f"({self.typed(left, first)})*{others}"
-            refuse_readings(whole, apart, f"{self.typed(left)}/({self.typed(right)})")
-        while left.data in ("beside", "negative", "positive"):
-            left = left.children[-1]
-        if _lacks_brackets(left):
-            self.refuse_argument(left, "/", right)
-
-    def check_neighbours(self, left: Tree, right: Tree) -> None:
-        whole, after = self.typed(left, right), self.typed(right)
-        require(right.data != "number", f"cannot read {whole!r}: a sign is missing before {after}")
-        starts_a_function = re.match("|".join(rf"{f}\b" for f in (*FUNCTIONS, *SHORTHANDS)), after)
-        if _lacks_brackets(left) and not starts_a_function:
-            self.refuse_argument(left, "*", right)
-        if left.data == "power" and left.meta.end_pos == right.meta.start_pos:
-            base, exponent = left.children
-            usual = exponent.data == "number" and after[0] == "(" and not self.is_eulers(base)
-            if not (usual or self.typed(left).endswith(")")):
-                together = f"{self.typed(base)}^({self.typed(exponent)}*{after})"
-                refuse_readings(whole, f"({self.typed(left)})*{after}", together)
-
-    def refuse_argument(self, bare: Tree, sign: str, right: Tree) -> NoReturn:
-        last = bare.children[-1]
-        name = self.text[bare.meta.start_pos : last.meta.start_pos].strip()
-        argument, after = self.typed(last), self.typed(right)
-        readings = f"{name}({argument}){sign}{after}", f"{name}({argument}{sign}{after})"
-        refuse_readings(self.typed(bare, right), *readings)
 
 
 _BINDING = {"start": 0, "sum": 1, "negative": 2, "positive": 2, "product": 2, "power": 3}

@@ -61,7 +61,10 @@ class Family:
         low, high = value_at(self.direction * self.formula, point, bits)
         if low > 1e300 or not (high - low < 1e-40 * (1 + abs(low)) and low > -1e300):
             return HUGE if low > 1e300 else -HUGE
-        return sp.Rational(low.str(45, radius=False)) if abs(low) > 1e-300 else sp.S.Zero
+        if abs(low) > 1e-300:
+            return sp.Rational(low.str(45, radius=False))
+        # An enclosure of 0/0 is 0, but there the two sides meet for every constant.
+        return sp.S.Zero if is_inside(replace(self.region, f=self.formula), point) else -HUGE
 
     def _by_bisection(self, point: Point, bits: int) -> sp.Rational:
         ends = sorted(float(self.direction * end) for end in self.goal.box[self.constant])

@@ -1,6 +1,6 @@
 """Formulas as plain trees, read off SymPy's without asking it anything."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -26,13 +26,17 @@ class Node:
 
     def __post_init__(self) -> None:
         free = [self.label] if self.op == "axis" else [a for x in self.parts for a in x.axes]
-        if self.op in ("sum", "mean"):
+        if self.op in ("sum", "mean", "series"):
             free = [axis for axis in free if axis != self.label]
         elif self.op == "at":
             body, *points = self.parts
             free = [a for a in body.axes if a not in self.label]
             free += [a for x in points for a in x.axes]
         object.__setattr__(self, "axes", tuple(dict.fromkeys(free)))
+
+    def numbers(self) -> Iterator[Fraction]:
+        yield from [self.label] * (self.op == "number")
+        yield from (number for part in self.parts for number in part.numbers())
 
     def holds(self, op: str) -> bool:
         return self.op == op or any(part.holds(op) for part in self.parts)
@@ -95,7 +99,7 @@ _DEFINITIONS: dict[str, Callable[..., Node]] = {
     "tanh": lambda x: call("sinh", x) / call("cosh", x),
     "Exp1": lambda: call("exp", ONE),
 }
-_SPELLINGS = {"abs": "magnitude", "max": "larger", "min": "smaller"}
+_SPELLINGS = {"abs": "magnitude", "max": "larger", "min": "smaller", "ceil": "ceiling"}
 
 
 def _is(expression: Any, kind: str) -> bool:
@@ -109,9 +113,7 @@ def symbol_of(thing: Any) -> Symbol:
     if _is(thing, "Axis"):
         size = None if thing.size is None else symbol_of(thing.size)
         return Symbol(thing.name, "outcome" if size is None else "index", thing.tex, size)
-    facts = thing.assumptions0
-    kind = "count" if facts.get("integer") else "positive" if facts.get("positive") else "real"
-    return Symbol(thing.name, kind, thing.tex)
+    return Symbol(thing.name, thing.sort, thing.tex)
 
 
 @dataclass

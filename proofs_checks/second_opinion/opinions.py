@@ -14,6 +14,7 @@ from mpmath import libmp
 from .conditions import Condition, failures, meet
 from .formulas import Node, Reader, Symbol, call, number, symbol_of
 from .reals import Real, Reals, Undecided, Undefined, written
+from .scales import scales_of
 from .worlds import TooMuchWork, Unknown, World
 
 QUICK_BITS, CAREFUL_BITS = 256, 4096
@@ -151,6 +152,7 @@ def on_proof(
         world = trial.world(kept, WORK_FOR_AN_EXAMPLE if whole else WORK_PER_INSTANCE)
         given = [*_legality(world), *_conditions(world, hypotheses)]
         claimed = _conditions(world, conclusions)
+        world.scales = scales_of(condition.gap for condition in (*given, *claimed))
         for failure in failures(world, given) if whole else ():
             raise _Objection(f"the example does not meet the hypothesis {failure.condition.text}")
         if not meet(world, given):

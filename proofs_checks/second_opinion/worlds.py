@@ -1,6 +1,7 @@
 """One instance of a statement: its unknowns get values when they are first read."""
 
 import itertools
+import math
 import random
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +11,12 @@ from typing import NamedTuple
 
 from .formulas import Node, Reader, Symbol
 from .reals import ONE, ZERO, Real, Reals, Singular, Undecided, Undefined, nearby, written
+from .scales import at_scale
 
 Point = Mapping[Symbol, Real]
 EDGES = [Fraction(x) for x in ("0", "0", "1", "1", "1/2", "2", "3", "1/1000", "999/1000")]
 FAR_OUT = [Fraction(10) ** power for power in (-12, -4, -2, 1, 2, 4)]
+MAX_TERMS, SHARE_AT_SCALE = 2_000, 0.3
 SMALL_COUNTS, LARGE_COUNTS = (1, 1, 2, 2, 3, 4), (5, 8, 13, 100, 10**6)
 
 
@@ -59,12 +62,17 @@ class World:
     laws: dict[Symbol, list[tuple[Real, Real]]] = field(default_factory=dict)
     reads: list[Unknown] = field(default_factory=list)
     work: int = 0
+    scales: Sequence[Fraction] = ()
     _manners: dict[Symbol, Callable[[random.Random], Fraction]] = field(default_factory=dict)
     _known: dict[tuple, Real] = field(default_factory=dict)
 
     def draw(self, symbol: Symbol) -> Fraction:
+        summed_over = any(axis.size == symbol for axis in self.reader.symbols)
+        if self.scales and not summed_over and self.rng.random() < SHARE_AT_SCALE:
+            value = at_scale(self.scales, self.rng)
+            kinds = {"count": Fraction(math.ceil(abs(value))), "positive": abs(value)}
+            return kinds.get(symbol.kind, value)
         if symbol.kind == "count":
-            summed_over = any(axis.size == symbol for axis in self.reader.symbols)
             return Fraction(self.rng.choice(SMALL_COUNTS + (() if summed_over else LARGE_COUNTS)))
         if symbol.kind != "family" or symbol not in self._manners:
             self._manners[symbol] = self.rng.choice(MANNERS)
@@ -118,6 +126,8 @@ class World:
             return point[node.label]
         if op in ("sum", "mean"):
             return self._aggregate(node, point)
+        if op == "series":
+            return self._series(node, point)
         if op == "Mul":
             return self._product(node.parts, point)
         if op == "at":
@@ -160,6 +170,13 @@ class World:
             for place, weight in self._law(axis)
         )
         return reduce(self.reals.add, [ZERO, *terms])
+
+    def _series(self, node: Node, point: Point) -> Real:
+        first, last = (int(nearby(self.value(end, point))) for end in node.parts[1:])
+        if last - first > MAX_TERMS:
+            raise TooMuchWork
+        places = ({**point, node.label: Fraction(t)} for t in range(first, last + 1))
+        return reduce(self.reals.add, [ZERO, *(self.value(node.parts[0], at) for at in places)])
 
     def _product(self, factors: Sequence[Node], point: Point) -> Real:
         """As readers do, take 0·ln 0 for 0, and so anything times an indicator that is off."""

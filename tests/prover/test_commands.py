@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from proofs_checks import prove, replay_certificate
-from proofs_checks.prover import answers
+from proofs_checks.prover import answers, certificates, worker
 
 
 @pytest.mark.parametrize(
@@ -144,12 +144,13 @@ def raising(error):
         ("settle", raising(RecursionError()), "x >= 0"),
         ("settle", lambda *_: [["interval"]], "x >= 1/2"),
         ("settle", raising(answers.Violation({})), "x >= 0"),
-        ("replay", raising(answers.Rejected()), "x >= 0"),
+        ("replay", raising(certificates.Rejected()), "x >= 0"),
     ],
 )
 def test_an_internal_failure_is_no_verdict(name, fault, statement, ole_check, monkeypatch):
-    monkeypatch.setattr(answers, "replay", lambda *_: None)
-    monkeypatch.setattr(answers, name, fault)
+    monkeypatch.setattr(worker, "results", lambda _, *arguments: answers.findings(*arguments))
+    monkeypatch.setattr(certificates, "replay", lambda *_: [None])
+    monkeypatch.setattr(answers if name == "settle" else certificates, name, fault)
     code, out, err = ole_check("prove", statement, "--for", "x=0:1")
     assert (code, out) == (70, "")
     assert err.startswith("internal error") and "Traceback" not in err

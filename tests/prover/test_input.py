@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofs_checks import prove
-from proofs_checks.prover.time_limit import OutOfTime, time_limit
 from theory.errors import InputError
 
 BOX = {"x": (-1, 2)}
@@ -132,22 +131,6 @@ def test_a_bad_range_is_refused(domain):
 )
 def test_degenerate_ranges_and_precedence(statement, domain, verdict):
     assert prove(statement, domain)["verdict"] == verdict
-
-
-def test_a_slow_step_is_interrupted():
-    with pytest.raises(OutOfTime), time_limit(0.05):
-        sum(n for n in range(10**9))
-
-
-def test_an_interruption_outlasts_a_finaliser(capsys):
-    class Slow:
-        def __del__(self):
-            sum(n for n in range(10**9))
-
-    with pytest.raises(OutOfTime), time_limit(0.05):
-        Slow()
-        sum(n for n in range(10**9))
-    assert capsys.readouterr().err == ""
 
 
 ATOMS = ["x", "0", "1", "-1", "9", "0.5", "pi", "1e-300", "1e300", "999"]

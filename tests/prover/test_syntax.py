@@ -7,15 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from proofs_checks.prover.api import Question, read_range
 from proofs_checks.prover.problems import read_problem
-from proofs_checks.prover.ranges import read_ends, read_range
+from proofs_checks.prover.ranges import read_ends
 from theory.errors import InputError
 
 
 def understood(text, variables="xypq", latex=False):
-    problem = read_problem(text, dict.fromkeys(variables, (0.25, 0.5)), latex=latex)
+    problem = read_problem(Question(text, dict.fromkeys(variables, (0.25, 0.5)), latex=latex))
     echo = problem.as_data()["statement"]
-    assert read_problem(echo, problem.as_data()["domain"]).goals == problem.goals
+    assert read_problem(problem.question()).goals == problem.goals
     return echo
 
 
@@ -106,7 +107,8 @@ def test_an_ambiguity_is_refused_with_both_readings(typed, first, second):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        (r"\sum_{t=1}^T x \le 1", "no function sum"),
+        (r"\sum_t x \le 1", "both its limits"),
+        (r"\prod_{t=1}^T x \le 1", "no function prod"),
         (r"\input{notes} \le 1", "no function input"),
         (r"\frac{x}{", "cannot read the LaTeX"),
         (r"\log x \le x - 1 \quad x > 0", "second statement"),

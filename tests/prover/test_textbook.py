@@ -33,3 +33,8 @@ def test_certificates_of_the_first_release_replay():
     certificates = list(map(json.loads, FORMAT_1))
     assert len({rule[0] for stored in certificates for rule in stored["rules"]}) == 10
     assert all(map(replay_certificate, certificates))
+
+
+def test_certificates_of_the_second_release_replay():
+    lines = Path(__file__).with_name("certificates-format-2.jsonl").read_text().splitlines()
+    assert [c["statement"] for c in map(json.loads, lines) if not replay_certificate(c)] == []

@@ -9,18 +9,22 @@ To rerun case n of a kind alone, add --kinds KIND --first n --cases 1.
 import argparse
 import json
 import random
+import signal
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import cache, partial
 
 from arguments import MAKERS
+from blind_rules import blind_search
+from plants import PLANTS
 
 from proofs_checks.cited import CITED
 from proofs_checks.kernel.failures import Malformed, Rejected
+from proofs_checks.kernel.no_floats import no_floats
 from proofs_checks.kernel.verdicts import Checker
 from proofs_checks.prover.search import Budget, OutOfBudget, Violation, search
-from proofs_checks.prover.time_limit import OutOfTime, time_limit
 from proofs_checks.second_opinion.opinions import Effort, on_proof, on_refutation
 
 QUICK_CASES, FULL_CASES = 1_500, 100_000
@@ -28,13 +32,26 @@ CELLS, SECONDS = 60, 2
 EFFORT = Effort(tries=40, work=6_000)
 
 
+class OutOfTime(BaseException):
+    """Not an Exception, since SymPy catches those."""
+
+
+@contextmanager
+def time_limit(seconds):
+    def interrupt(*_):
+        raise OutOfTime
+
+    signal.signal(signal.SIGPROF, interrupt)
+    signal.setitimer(signal.ITIMER_PROF, seconds, 0.25)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
 def find(goal):
     try:
-        if not getattr(goal, "is_box", True):  # The first release has boxes only.
-            from blind_rules import blind_search
-
-            return blind_search(goal)
-        return search(goal, Budget(CELLS))
+        return search(goal, Budget(CELLS)) if goal.is_box else blind_search(goal)
     except (Violation, OutOfBudget):
         return None
 
@@ -60,7 +77,8 @@ def try_case(seed, case):
     number, maker = case
     try:
         with time_limit(SECONDS):
-            argument = make(maker, random.Random(f"{seed} {maker.__name__} {number}"))
+            with no_floats():
+                argument = make(maker, random.Random(f"{seed} {maker.__name__} {number}"))
             finding = checker()._judge(lambda: argument, with_example=False)
     except OutOfTime:
         checker.cache_clear()
@@ -88,12 +106,13 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--kinds", nargs="+", default=[maker.__name__ for maker in MAKERS])
+    parser.add_argument("--plant", choices=PLANTS, help="put this fault into the kernel first")
     given = parser.parse_args()
     count = given.cases or (FULL_CASES if given.full else QUICK_CASES)
     makers = [maker for maker in MAKERS if maker.__name__ in given.kinds]
     cases = [(given.first + n // len(makers), makers[n % len(makers)]) for n in range(count)]
     outcomes, remarks = {kind: Counter() for kind in given.kinds}, {"wrong": [], "crashed": []}
-    with ProcessPoolExecutor(given.workers) as pool:
+    with ProcessPoolExecutor(given.workers, initializer=PLANTS.get(given.plant)) as pool:
         results = pool.map(partial(try_case, given.seed), cases, chunksize=50)
         for (number, _), (kind, outcome, remark) in zip(cases, results, strict=True):
             outcomes[kind][outcome] += 1

@@ -7,6 +7,7 @@ from terms import SCALARS, SEQUENCES, C, S, T, X, Y, c, h, k, r, s, t, u, w, x, 
 from proofs_checks import authoring as a
 from proofs_checks.authoring import Rational
 from proofs_checks.cited import probability
+from proofs_checks.kernel.evident import sort_of
 
 
 def proof(given, *steps):
@@ -39,6 +40,19 @@ def from_a_hypothesis(rng):
     lhs = rng.choice([part, part, x, rng.choice(terms.UNARY)(part), known * part])
     goal = terms.relation(rng, lhs, rng.choice([0, 0, 1, terms.number(rng)]))
     return proof([terms.relation(rng, known)], a.Step(goal, a.by()))
+
+
+def far_out(rng):
+    """It changes sign only where its variables are as large, or as small, as its constant."""
+    size = sp.Integer(10) ** (rng.choice([1, 1, -1]) * rng.randint(2, 15))
+    gap = rng.choice(
+        [size / (T * S) - 1, size - T * S, size / T - 1, size - h * T, h - size, size - x**2]
+    )
+    shape = rng.choice(
+        [gap, gap**T, gap**3, a.sqrt(gap**2) - gap, sp.Abs(gap) - gap, sp.Max(gap, 0) - gap]
+    )
+    given = [a.gt(gap, 0)] * (rng.random() < 0.4)
+    return proof(given, a.Step(terms.relation(rng, shape, 0), a.by()))
 
 
 def _without_care(rng, expression):
@@ -81,7 +95,9 @@ def on_a_box(rng):
     quantities = rng.choice([[x], [x, y], [x, T], [x, T], [X(t), t], [x, h]])
     ranges = {}
     for quantity in quantities:
-        low = rng.choice([1, 2] if quantity.is_positive else [-3, -3, -3, -1, 0, Rational(1, 4)])
+        low = rng.choice(
+            [1, 2] if sort_of(quantity) != "real" else [-3, -3, -3, -1, 0, Rational(1, 4)]
+        )
         ranges[quantity] = low, low + rng.choice([Rational(1, 2), 1, 2])
     given = [line for v, (lo, hi) in ranges.items() for line in a.between(lo, v, hi)]
     lhs = terms.term(rng, quantities, 2)
@@ -97,7 +113,7 @@ def on_a_region(rng):
     quantities = rng.choice([[x], [x], [x], [x, y], [x, y], [T], [x, T]])
     ranges, conditions = {}, []
     for v in quantities:
-        low = rng.choice([1, 2] if v.is_positive else [-sp.oo, -sp.oo, -1, 0, 0, 1])
+        low = rng.choice([1, 2] if sort_of(v) != "real" else [-sp.oo, -sp.oo, -1, 0, 0, 1])
         ranges[v] = sp.S(low), sp.S(rng.choice([sp.oo, sp.oo, max(low, -1) + rng.choice([1, 2])]))
         if low != -sp.oo and rng.random() < 0.5:
             conditions.append(a.gt(v, low))
@@ -243,6 +259,16 @@ def family_of_witnesses(rng):
 
 
 MAKERS = [
-    *(arithmetic, from_a_hypothesis, identity, evaluation, on_a_box, chain, termwise, one_term),
+    *(
+        arithmetic,
+        far_out,
+        from_a_hypothesis,
+        identity,
+        evaluation,
+        on_a_box,
+        chain,
+        termwise,
+        one_term,
+    ),
     *(telescope, taylor, instance, citation, witness, family_of_witnesses, on_a_region),
 ]

@@ -26,6 +26,7 @@ def random_rule(rng, goal):
         (sp.exp(x), sp.log(x)), (sp.log(x), sp.exp(x)), (x**2, sp.sqrt(x)), (sp.sqrt(x), x**2),
         (1 / x, 1 / x), (-x, -x), (x - y, x + y), (x / y, x * y), (x - 1, x), (2 * x, x),
     ])  # fmt: skip
+    condition = rng.randrange(len(goal.given) or 1)
     span = rng.choice([None, "0", "1", "-1"]), rng.choice([None, None, "0", "1"])
     return rng.choice([
         *[["segment", name, place, side, kept, rng.randint(1, 3), rng.randint(0, 1)]] * 5,
@@ -33,7 +34,10 @@ def random_rule(rng, goal):
         *[["substitute", name, as_tree(new), as_tree(old), span]] * 2,
         ["rewrite", as_tree(part), as_tree(sp.expand(goal.f / part))],
         ["logarithms", as_tree(part)], ["around", name, place], ["cases", as_tree(part)],
-        ["quadratic", name], ["keep", kept], ["forget"], ["arithmetic", 1],
+        ["quadratic", name], ["keep", kept], ["forget"], ["arithmetic", rng.randint(1, 2)],
+        ["combine", condition, place], ["weaken", condition, as_tree(part)],
+        ["whole", rng.choice([None, condition])],
+        ["induction", name, place, rng.choice(["0", place])],
     ])  # fmt: skip
 
 

@@ -30,7 +30,7 @@ BINARY = [
 
 
 def number(rng):
-    return rng.choice(NUMBERS)
+    return rng.choice(NUMBERS) * (10 ** rng.randint(2, 13) if rng.random() < 0.03 else 1)
 
 
 def named(body):

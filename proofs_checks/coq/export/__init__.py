@@ -1,0 +1,1 @@
+"""An answer of the prover as a Coq file that stands alone."""
