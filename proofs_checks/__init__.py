@@ -7,18 +7,18 @@ import importlib
 from typing import Any
 
 _HOMES = {
-    "best_constant": "proofs_checks.prover.api",
-    "check_claims": "proofs_checks.runs",
+    "best_constant": "proofs_checks.checking.inequalities",
+    "check_claims": "proofs_checks.checking.runs",
     "check_in_coq": "proofs_checks.coq",
     "claim_document": "proofs_checks.exposition.documents",
     "errata_paper": "proofs_checks.exposition.errata",
-    "show_claim": "proofs_checks.descriptions",
-    "list_claims": "proofs_checks.catalogue",
-    "proof_document": "proofs_checks.prover.api",
+    "show_claim": "proofs_checks.checking.descriptions",
+    "list_claims": "proofs_checks.paper.catalogue",
+    "proof_document": "proofs_checks.checking.inequalities",
     "write_coq": "proofs_checks.coq.handover",
-    "prove": "proofs_checks.prover.api",
+    "prove": "proofs_checks.checking.inequalities",
     "regret_bounds": "proofs_checks.bounds",
-    "replay_certificate": "proofs_checks.prover.api",
+    "replay_certificate": "proofs_checks.checking.inequalities",
 }
 __all__ = [
     "best_constant",

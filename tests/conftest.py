@@ -5,7 +5,7 @@ import pytest
 
 import ole.cli
 import proofs_checks.cli
-from proofs_checks.runs import Run
+from proofs_checks.checking.runs import Run
 
 # Without their extras, these cannot even be imported.
 NEEDS = {"rollouts/test_grpo*.py": "trl", "rewards/test_texts.py": "sentence_transformers"}

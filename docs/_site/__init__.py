@@ -8,9 +8,9 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 
 from _site import figures, pages
-from proofs_checks.ledger import CLAIMS
-from proofs_checks.runs import Run, second_process
-from proofs_checks.simulations import story_curves
+from proofs_checks.checking.runs import Run, second_process
+from proofs_checks.evidence.simulations import story_curves
+from proofs_checks.paper.ledger import CLAIMS
 
 
 def generate(app: Sphinx) -> None:

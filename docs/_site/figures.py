@@ -9,7 +9,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
 
-from proofs_checks.simulations import story_curves
+from proofs_checks.evidence.simulations import story_curves
 from theory import btl, mixture_kl, schedules
 
 PHONE_WIDTH = 4.0  # inches: at this width a phone shows the lettering at nearly its full size

@@ -9,9 +9,9 @@ import pygraphviz
 from markupsafe import Markup
 
 from _site import links
-from proofs_checks import catalogue, numbering
 from proofs_checks.kernel.claims import Claim
-from proofs_checks.ledger import CLAIMS
+from proofs_checks.paper import catalogue, numbering
+from proofs_checks.paper.ledger import CLAIMS
 
 Reports = Mapping[str, Mapping[str, Any]]
 SMALLEST_SCALE = 0.65  # below which the drawing scrolls, so that its labels stay legible

@@ -6,12 +6,12 @@ from typing import Any
 
 from markupsafe import Markup
 
-from proofs_checks import standing
-from proofs_checks.catalogue import CLAIM_IDS
+from proofs_checks.checking import standing
 from proofs_checks.exposition.blocks import Link
 from proofs_checks.exposition.html import HtmlWriter
 from proofs_checks.kernel.claims import Claim
 from proofs_checks.kernel.statements import Theorem
+from proofs_checks.paper.catalogue import CLAIM_IDS
 
 SIGNS = {"proved": "✓", "refuted": "✗", "supported": "≈", "open": "?", "slip": "✎", "remark": "※"}
 

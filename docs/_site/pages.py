@@ -16,13 +16,14 @@ from pygments.lexers import get_lexer_by_name
 
 import proofs_checks.kernel
 from _site import coq, figures, graph, links, reference
-from proofs_checks import catalogue, inventory, numbering, standing
-from proofs_checks.cited import CITED
+from proofs_checks.checking import standing
+from proofs_checks.checking.runs import Run
 from proofs_checks.exposition import errata, mathematics
 from proofs_checks.exposition.outline import ORDER, Outline
+from proofs_checks.kernel.cited import CITED
 from proofs_checks.kernel.claims import Claim
-from proofs_checks.ledger import CLAIMS, TOPICS
-from proofs_checks.runs import Run
+from proofs_checks.paper import catalogue, inventory, numbering
+from proofs_checks.paper.ledger import CLAIMS, TOPICS
 
 LIBRARIES = {
     "sympy": "expands, factors and differentiates",

@@ -76,7 +76,7 @@ def eluder(
     json: JsonFlag = False,
 ) -> None:
     """The eluder dimension of a table of functions, with a longest sequence."""
-    from proofs_checks.particle_file import read_particles
+    from proofs_checks.bounds.particle_file import read_particles
     from theory.eluder import eluder_dimension
 
     table = read_particles(file)

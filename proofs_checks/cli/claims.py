@@ -15,7 +15,8 @@ from rich.text import Text
 import proofs_checks
 from ole.cli.terminal import JsonFlag, console, print_document, print_json, progress_bar
 from ole.io.store import write_atomically
-from proofs_checks import coq, standing
+from proofs_checks import coq
+from proofs_checks.checking import standing
 from theory.errors import InputError
 
 STYLES = {"proved": "green", "refuted": "red", "supported": "cyan", "open": "yellow"}

@@ -10,7 +10,8 @@ import typer
 
 from ole.cli.terminal import JsonFlag, console, print_document, print_json, warn
 from ole.io.store import write_atomically
-from proofs_checks.prover import api
+from proofs_checks.checking import inequalities
+from proofs_checks.prover import questions
 from theory.errors import InputError, require
 
 EXIT_STATUS = {"proved": 0, "enclosed": 0, "refuted": 1, "none": 1, "unknown": 3}
@@ -47,8 +48,8 @@ def prove(
     latex: Latex = False,
     cells: Annotated[
         int, typer.Option(help="Budget, in boxes and rules tried.")
-    ] = api.DEFAULT_CELLS,
-    seconds: Seconds = api.PROVE_SECONDS,
+    ] = questions.DEFAULT_CELLS,
+    seconds: Seconds = questions.PROVE_SECONDS,
     certificate: Certificate = None,
     coq: Coq = None,
     format: Format = "text",
@@ -56,7 +57,7 @@ def prove(
 ) -> None:
     """Prove or refute an inequality. Exits 0 if proved, 1 if refuted, 3 if unknown."""
     output = _Output(certificate, coq, format, json)
-    answer = api.prove(
+    answer = inequalities.prove(
         statement, _domain(ranges), integer=integer or (), assume=assume or (), latex=latex,
         cells=cells, seconds=seconds,
     )  # fmt: skip
@@ -79,7 +80,7 @@ def best(
     integer: Integers = None,
     assume: Assumptions = None,
     latex: Latex = False,
-    seconds: Seconds = api.BEST_SECONDS,
+    seconds: Seconds = questions.BEST_SECONDS,
     certificate: Certificate = None,
     coq: Coq = None,
     format: Format = "text",
@@ -87,7 +88,7 @@ def best(
 ) -> None:
     """Enclose the best constant. Exits 0 if it is found, 1 if none will do, 3 if unknown."""
     output = _Output(certificate, coq, format, json)
-    answer = api.best_constant(
+    answer = inequalities.best_constant(
         statement, constant, _domain(ranges), integer=integer or (), assume=assume or (),
         latex=latex, seconds=seconds,
     )  # fmt: skip
@@ -107,7 +108,7 @@ def best(
 
 
 def _domain(ranges: list[str] | None) -> dict[str, str]:
-    domain = dict(map(api.read_range, ranges or []))
+    domain = dict(map(questions.read_range, ranges or []))
     if len(domain) < len(ranges or []):
         raise InputError("a variable is given two ranges")
     return domain
@@ -156,7 +157,9 @@ class _Output:
             more = write_coq(evidence, self.coq)
             text += f"\n{_about_coq(more)}"
         if self.format == "latex":
-            more["latex"] = api.proof_document(evidence) if api.has_evidence(evidence) else None
+            more["latex"] = (
+                inequalities.proof_document(evidence) if questions.has_evidence(evidence) else None
+            )
         if self.json:
             print_json({**answer, **more})
         elif self.format == "latex":
@@ -189,7 +192,7 @@ def replay(
         certificate = json_module.loads(file.read_bytes())
     except (ValueError, RecursionError) as error:
         raise InputError(f"{file} is not JSON: {error}") from None
-    found = api.replayed(certificate)
+    found = inequalities.replayed(certificate)
     valid, problem = found["ok"], found["understood"]
     conditions = {key: problem[key] for key in ("integer", "assume") if problem[key]}
     answer = {

@@ -20,7 +20,7 @@ def smoothed_kl(
     json: JsonFlag = False,
 ) -> None:
     """Compare the smoothed KL's closed form (Theorem 3.2) with its true value."""
-    from proofs_checks.particle_file import read_particles
+    from proofs_checks.bounds.particle_file import read_particles
     from theory import mixture_kl
 
     try:

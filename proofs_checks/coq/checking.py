@@ -22,7 +22,7 @@ def all_sources() -> dict[str, str]:
     from proofs_checks.coq.labelling import check_labels
     from proofs_checks.coq.propositions import ledger_file
     from proofs_checks.coq.translation import Untranslatable
-    from proofs_checks.ledger import CLAIMS
+    from proofs_checks.paper.ledger import CLAIMS
 
     sources = shipped_sources()
     check_labels(sources, CLAIMS)
@@ -69,7 +69,7 @@ def check_sources(
 
 
 def _files_stating(ids: Sequence[str]) -> list[str]:
-    from proofs_checks.catalogue import select
+    from proofs_checks.paper.catalogue import select
 
     files = []
     for claim in select(ids, {}):

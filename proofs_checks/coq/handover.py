@@ -8,7 +8,7 @@ from typing import Any
 
 from ole.io.store import write_atomically
 from proofs_checks.coq import toolchain
-from proofs_checks.prover import api
+from proofs_checks.prover import questions, worker
 from theory.errors import require
 
 
@@ -46,9 +46,9 @@ def write_coq(answer: Mapping[str, Any], path: str | Path) -> dict[str, Any]:
 
 
 def _text(answer: Mapping[str, Any]) -> tuple[str | None, str | None]:
-    if not api.has_evidence(answer):
+    if not questions.has_evidence(answer):
         return None, "there is neither a proof nor a counterexample"
-    found = api.translated("proofs_checks.coq.export.tasks:findings", answer)
+    found = worker.gathered("proofs_checks.coq.export.tasks:findings", answer)
     if "text" in found:
         return found["text"], None
-    return None, found.get("obstacle", f"the translation takes over {api.EXPORT_SECONDS} s")
+    return None, found.get("obstacle", f"the translation takes over {questions.EXPORT_SECONDS} s")

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from proofs_checks import catalogue
+from proofs_checks.checking.runs import Run
 from proofs_checks.exposition.outline import Outline
-from proofs_checks.runs import Run
+from proofs_checks.paper import catalogue
 from theory.exact import require
 
 

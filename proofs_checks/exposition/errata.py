@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from importlib import metadata
 
-from proofs_checks import inventory, numbering
+from proofs_checks.checking.runs import Run
 from proofs_checks.exposition import latex
 from proofs_checks.exposition.blocks import Bullets, Paragraph, Section, joined
 from proofs_checks.exposition.outline import Outline, verdict_words
 from proofs_checks.kernel.claims import Claim
-from proofs_checks.ledger import CLAIMS, TOPICS
-from proofs_checks.runs import Run
+from proofs_checks.paper import inventory, numbering
+from proofs_checks.paper.ledger import CLAIMS, TOPICS
 
 PAPER = "Logarithmic Regret in Preference Learning via Optimistic PAC-Bayesian Particle Ensembles"
 PREFACE = (

@@ -6,13 +6,14 @@ from typing import Any
 
 import sympy as sp
 
+from proofs_checks.evidence.answers import Evidence, evidence_in
 from proofs_checks.exposition import latex, tex
 from proofs_checks.exposition.blocks import Formula, Math, Paragraph, joined
 from proofs_checks.exposition.reasoning import is_routine, reasoning
 from proofs_checks.kernel.intervals import enclose, precision
 from proofs_checks.kernel.statements import Relation
 from proofs_checks.prover import syntax
-from proofs_checks.prover.certificates import Argument, Evidence, evidence_in
+from proofs_checks.prover.certificates import Argument
 from proofs_checks.prover.formulas import Builder
 from proofs_checks.prover.problems import Problem
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from proofs_checks import descriptions
+from proofs_checks.checking import descriptions
 from proofs_checks.exposition.blocks import (
     Clauses,
     Formula,

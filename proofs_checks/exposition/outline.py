@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from proofs_checks import catalogue, descriptions, notation, numbering, standing
+from proofs_checks.checking import descriptions, standing
+from proofs_checks.checking.runs import Run
 from proofs_checks.exposition import mathematics
 from proofs_checks.exposition.blocks import (
     Block,
@@ -19,8 +20,8 @@ from proofs_checks.exposition.blocks import (
 )
 from proofs_checks.kernel.claims import Claim
 from proofs_checks.kernel.verdicts import Finding
-from proofs_checks.ledger import CLAIMS
-from proofs_checks.runs import Run
+from proofs_checks.paper import catalogue, notation, numbering
+from proofs_checks.paper.ledger import CLAIMS
 
 # Of a page. The terminal has its own.
 ORDER = (

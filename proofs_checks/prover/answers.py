@@ -6,12 +6,11 @@ from typing import Any
 
 from proofs_checks.kernel.no_floats import no_floats
 from proofs_checks.prover import worker
-from proofs_checks.prover.api import Question
 from proofs_checks.prover.certificates import certificate_of, checked
-from proofs_checks.prover.confirmation import heed, objection_to_witness
 from proofs_checks.prover.definedness import in_a_defined_order, shown
 from proofs_checks.prover.emptiness import has_a_point
 from proofs_checks.prover.problems import READING_SECONDS, Problem, read_problem
+from proofs_checks.prover.questions import Question
 from proofs_checks.prover.search import Budget, OutOfBudget, Violation
 from proofs_checks.prover.strategy import settle
 
@@ -49,9 +48,7 @@ def answer_to(problem: Problem, budget: Budget) -> dict[str, Any]:
     except OutOfBudget:
         return UNKNOWN
     except Violation as violation:
-        witness = shown(violation.point, problem.region)
-        heed(objection_to_witness(problem, witness))
-        return UNKNOWN | {"verdict": "refuted", "witness": witness}
+        return UNKNOWN | {"verdict": "refuted", "witness": shown(violation.point, problem.region)}
     if rules is None:
         return UNKNOWN
     certificate = certificate_of(problem, {"defined": defined, "rules": rules})

@@ -13,13 +13,12 @@ from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.piecewise import Cased
 from proofs_checks.prover import sampling
 from proofs_checks.prover.answers import after_reading, answer_to, budget_of
-from proofs_checks.prover.api import Question, RangeLike
-from proofs_checks.prover.confirmation import heed, objection_to_witness
 from proofs_checks.prover.counterexamples import landmarks, plainest, refutes
 from proofs_checks.prover.definedness import shown
 from proofs_checks.prover.emptiness import has_a_point
 from proofs_checks.prover.points import Point, simplest
 from proofs_checks.prover.problems import Problem, read_problem
+from proofs_checks.prover.questions import Question, RangeLike
 from proofs_checks.prover.search import Budget, OutOfBudget
 from proofs_checks.prover.sharpness import Approach, exact_bounds, fails_below
 from proofs_checks.prover.thresholds import Family
@@ -177,7 +176,6 @@ class _Search:
         if not fails_below(family, Approach(point), value, self.budget):
             return None
         witness = shown(point | {family.constant: value}, self.problem.region)
-        heed(objection_to_witness(self.problem, witness))
         return {x: at for x, at in witness.items() if x != family.constant.name}
 
     def answer_at(self, value: str) -> dict[str, Any]:

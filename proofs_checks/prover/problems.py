@@ -10,8 +10,8 @@ import sympy as sp
 
 from proofs_checks.kernel.goals import Condition, Goal
 from proofs_checks.prover import syntax
-from proofs_checks.prover.api import Question
 from proofs_checks.prover.formulas import Builder, Guard
+from proofs_checks.prover.questions import Question
 from proofs_checks.prover.ranges import Range, read_ends
 from theory.exact import require
 

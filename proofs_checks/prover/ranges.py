@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from proofs_checks.prover.ambiguities import THOUSANDS, depths
-from proofs_checks.prover.api import RangeLike
+from proofs_checks.prover.questions import RangeLike
 from theory.errors import InputError
 from theory.exact import exact, require
 

@@ -95,6 +95,11 @@ def _send(replies: IO[bytes], kind: str, value: Any) -> None:
     replies.flush()
 
 
+def gathered(task: str, *arguments: Any) -> dict[str, Any]:
+    """Each finding adds to the answer, so that what was found stands if time runs out."""
+    return {key: value for found in results(task, *arguments) for key, value in found.items()}
+
+
 def serve() -> None:
     global _is_worker
     _is_worker, replies = True, os.fdopen(os.dup(1), "wb")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofs_checks.simulations import ensembles, regret
-from proofs_checks.simulations.recordings import PEEKING, history, regrets
+from proofs_checks.evidence.simulations import ensembles, regret
+from proofs_checks.evidence.simulations.recordings import PEEKING, history, regrets
 
 SEEDS = st.integers(0, 2**32)
 

@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 
 import ole
-from proofs_checks.simulations.mdp import hard_family_regret
+from proofs_checks.evidence.simulations.mdp import hard_family_regret
 from theory.functions import expand_named
 from theory.lower_bounds import two_arm_bayes_regret
 from theory.upper_bounds import exp3_regret

@@ -11,7 +11,7 @@ import pytest
 
 from ole import agent
 from proofs_checks import regret_bounds
-from proofs_checks.ledger import CLAIMS
+from proofs_checks.paper.ledger import CLAIMS
 from theory import upper_bounds
 
 FIVE_ARMS = "bounds", "--rewards", "0.9,0.7,0.5,0.3,0.1", "--baseline", 2, "--horizon"

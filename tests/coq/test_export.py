@@ -16,15 +16,16 @@ import pytest
 from proofs_checks import proof_document, prove, write_coq
 from proofs_checks.coq import handover, toolchain
 from proofs_checks.coq.export import files, rules
+from proofs_checks.evidence.answers import Evidence
+from proofs_checks.evidence.confirmation import _opinions
 from proofs_checks.exposition import latex
 from proofs_checks.exposition.inequalities import document_of
 from proofs_checks.kernel import certificates
 from proofs_checks.kernel.no_floats import no_floats
-from proofs_checks.prover.api import Question
-from proofs_checks.prover.certificates import Argument, Evidence, checked
-from proofs_checks.prover.confirmation import _opinions
+from proofs_checks.prover.certificates import Argument, checked
 from proofs_checks.prover.definedness import in_a_defined_order
 from proofs_checks.prover.problems import read_problem
+from proofs_checks.prover.questions import Question
 from proofs_checks.prover.search import Budget
 from proofs_checks.prover.strategy import settle
 

@@ -11,7 +11,7 @@ from proofs_checks.coq.labelling import check_labels
 from proofs_checks.coq.rules import check_text
 from proofs_checks.coq.sources import shipped_sources
 from proofs_checks.kernel.claims import Refutation
-from proofs_checks.ledger import CLAIMS
+from proofs_checks.paper.ledger import CLAIMS
 
 HEADLINES = """
     lemma-D.3 lemma-D.3/sharp theorem-5.1/lower-bound theorem-5.1 remark-5.2 cor-5.3

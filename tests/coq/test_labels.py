@@ -9,7 +9,7 @@ from proofs_checks.authoring import Refutation, Statement, Unsettled, define, le
 from proofs_checks.coq import cache, checking
 from proofs_checks.coq.pins import pin_of
 from proofs_checks.coq.sources import shipped_sources
-from proofs_checks.ledger import CLAIMS
+from proofs_checks.paper.ledger import CLAIMS
 
 THEOREM = "Theorem one : True. Proof. easy. Qed.\n"
 LABELLED = "(* Claims: a *)\n" + THEOREM

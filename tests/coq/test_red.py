@@ -7,7 +7,7 @@ import pytest
 from sympy import Rational
 
 from proofs_checks.coq import checking
-from proofs_checks.ledger import CLAIMS
+from proofs_checks.paper.ledger import CLAIMS
 
 pytestmark = [pytest.mark.usefixtures("coq"), pytest.mark.xdist_group("coq-runs")]
 UPPER = "Theorems/RegretUpper.v"

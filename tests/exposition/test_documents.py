@@ -12,9 +12,9 @@ from proofs_checks import errata_paper
 from proofs_checks.exposition import latex, mathematics, tex
 from proofs_checks.exposition.outline import ORDER, Outline
 from proofs_checks.exposition.plain import plain
+from proofs_checks.kernel.cited.symbols import T, gap, t, x, y
 from proofs_checks.kernel.terms import family, total
-from proofs_checks.ledger import CLAIMS
-from proofs_checks.notation import T, gap, t, x, y
+from proofs_checks.paper.ledger import CLAIMS
 
 pytestmark = pytest.mark.xdist_group("ledger")
 AWKWARD = r"""

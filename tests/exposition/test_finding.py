@@ -2,8 +2,8 @@
 
 import pytest
 
-from proofs_checks import catalogue, inventory, numbering
-from proofs_checks.ledger import CLAIMS
+from proofs_checks.paper import catalogue, inventory, numbering
+from proofs_checks.paper.ledger import CLAIMS
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from proofs_checks.authoring import Proof, Statement, Step, lemma
-from proofs_checks.cited import CITED
+from proofs_checks.kernel.cited import CITED
 from proofs_checks.kernel.verdicts import Checker
 from proofs_checks.prover.strategy import find_certificate
 

@@ -3,8 +3,8 @@
 import pytest
 
 from proofs_checks.authoring import between, by, count, family, index, le, outcome
-from proofs_checks.cited.probability import draw, independence, independent_draws
-from proofs_checks.notation import N, i, omega, p, x
+from proofs_checks.kernel.cited.probability import draw, independence, independent_draws
+from proofs_checks.kernel.cited.symbols import N, i, omega, p, x
 
 R, k, twin, other = family("R"), index("k", count("K")), index("l", N), outcome("v")
 

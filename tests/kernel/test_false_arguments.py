@@ -40,9 +40,9 @@ from proofs_checks.authoring import (
     termwise,
     total,
 )  # fmt: skip
-from proofs_checks.cited import bandits, probability
+from proofs_checks.kernel.cited import bandits, probability
+from proofs_checks.kernel.cited.symbols import C, T, omega, t
 from proofs_checks.kernel.failures import Malformed, Rejected
-from proofs_checks.notation import C, T, omega, t
 
 x, u, v, X, Y = real("x"), real("u"), outcome("v"), family("X"), family("Y")
 half = Rational(1, 2)

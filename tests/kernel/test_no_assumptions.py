@@ -11,9 +11,9 @@ from sympy.core.assumptions import _assume_defined
 
 from proofs_checks import authoring as a
 from proofs_checks import kernel, prove
+from proofs_checks.evidence.second_opinion.opinions import Effort, on_proof
 from proofs_checks.kernel.evident import is_even, is_whole, signs
 from proofs_checks.kernel.normal import normal
-from proofs_checks.second_opinion.opinions import Effort, on_proof
 
 x, y, h, T, K = a.real("x"), a.real("y"), a.positive("h"), a.count("T"), a.count("K")
 

@@ -42,10 +42,10 @@ from proofs_checks.authoring import (
     termwise,
     total,
 )  # fmt: skip
-from proofs_checks.cited.probability import basel
+from proofs_checks.kernel.cited.probability import basel
+from proofs_checks.kernel.cited.symbols import T, t
 from proofs_checks.kernel.failures import Malformed, Rejected
 from proofs_checks.kernel.steps import Links
-from proofs_checks.notation import T, t
 
 x, y, u, h, w, S = real("x"), real("y"), real("u"), positive("h"), outcome("w"), count("S")
 s, X, Y = index("s", S), family("X"), family("Y")

@@ -24,8 +24,8 @@ from proofs_checks.authoring import (
     real,
     termwise,
 )  # fmt: skip
-from proofs_checks.cited import CITED
 from proofs_checks.cli import application
+from proofs_checks.kernel.cited import CITED
 from proofs_checks.kernel.derivations import Derivation
 from proofs_checks.kernel.domains import domain
 from proofs_checks.kernel.failures import Malformed, Rejected
@@ -147,4 +147,4 @@ def test_the_kernel_imports_neither_jax_nor_the_search():
     script = "import sys, proofs_checks.kernel.verdicts; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "proofs_checks.kernel.certificates" in loaded
-    assert not {"jax", "ole", "proofs_checks.prover", "proofs_checks.ledger"} & set(loaded)
+    assert not {"jax", "ole", "proofs_checks.prover", "proofs_checks.paper.ledger"} & set(loaded)

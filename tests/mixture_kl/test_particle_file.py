@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
+from proofs_checks.bounds.particle_file import read_particles
 from proofs_checks.cli.smoothed_kl import smoothed_kl
-from proofs_checks.particle_file import read_particles
 from theory.errors import InputError
 
 

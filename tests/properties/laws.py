@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from proofs_checks import regret_bounds
-from proofs_checks.simulations import ensembles
+from proofs_checks.evidence.simulations import ensembles
 from theory import ole_invariants
 from theory.concentration import mean_interval
 from theory.lower_bounds import two_arm_bayes_regret

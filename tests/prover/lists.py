@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proofs_checks import prove
-from proofs_checks.prover.api import read_range
+from proofs_checks.prover.questions import read_range
 
 
 class Entry(NamedTuple):

@@ -7,8 +7,8 @@ import pytest
 from proofs_checks import best_constant, prove, replay_certificate
 from proofs_checks.kernel.certificates import subgoals
 from proofs_checks.kernel.failures import Rejected
-from proofs_checks.prover.api import Question
 from proofs_checks.prover.problems import read_problem
+from proofs_checks.prover.questions import Question
 from theory.errors import InputError
 
 from .lists import read_list

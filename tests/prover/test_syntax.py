@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from proofs_checks.prover.api import Question, read_range
 from proofs_checks.prover.problems import read_problem
+from proofs_checks.prover.questions import Question, read_range
 from proofs_checks.prover.ranges import read_ends
 from theory.errors import InputError
 

@@ -8,8 +8,8 @@ import pytest
 import sympy as sp
 
 from proofs_checks.kernel.intervals import enclose
-from proofs_checks.prover.api import Question
 from proofs_checks.prover.problems import read_problem
+from proofs_checks.prover.questions import Question
 from theory.errors import InputError
 
 POINT = {"x": 0.37, "y": 1.61, "pi": math.pi}

@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import pytest
 
-from proofs_checks import catalogue
-from proofs_checks.ledger import CLAIMS
+from proofs_checks.paper import catalogue
+from proofs_checks.paper.ledger import CLAIMS
 
 from .built import SITE, visit
 

@@ -7,7 +7,7 @@ from sphinx.errors import SphinxError
 
 from proofs_checks.authoring import le, real
 from proofs_checks.exposition.blocks import Formula
-from proofs_checks.ledger import CLAIMS
+from proofs_checks.paper.ledger import CLAIMS
 
 PLAIN = {"remark": False, "slip": False}
 

@@ -20,12 +20,12 @@ from arguments import MAKERS
 from blind_rules import blind_search
 from plants import PLANTS
 
-from proofs_checks.cited import CITED
+from proofs_checks.evidence.second_opinion.opinions import Effort, on_proof, on_refutation
+from proofs_checks.kernel.cited import CITED
 from proofs_checks.kernel.failures import Malformed, Rejected
 from proofs_checks.kernel.no_floats import no_floats
 from proofs_checks.kernel.verdicts import Checker
 from proofs_checks.prover.search import Budget, OutOfBudget, Violation, search
-from proofs_checks.second_opinion.opinions import Effort, on_proof, on_refutation
 
 QUICK_CASES, FULL_CASES = 1_500, 100_000
 CELLS, SECONDS = 60, 2

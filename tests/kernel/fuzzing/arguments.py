@@ -6,7 +6,7 @@ from terms import SCALARS, SEQUENCES, C, S, T, X, Y, c, h, k, r, s, t, u, w, x, 
 
 from proofs_checks import authoring as a
 from proofs_checks.authoring import Rational
-from proofs_checks.cited import probability
+from proofs_checks.kernel.cited import probability
 from proofs_checks.kernel.evident import sort_of
 
 

@@ -1,0 +1,1 @@
+"""One pass over claims, and the report that everything downstream reads."""

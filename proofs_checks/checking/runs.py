@@ -1,0 +1,195 @@
+"""Checking claims: the kernel's finding, the trials, the mutants and the repairs."""
+
+import functools
+import itertools
+import multiprocessing
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from proofs_checks import coq
+from proofs_checks.checking import labels, standing
+from proofs_checks.evidence.cross_check import FULL_EFFORT, CrossCheck
+from proofs_checks.evidence.searches import search_statement
+from proofs_checks.evidence.second_opinion.opinions import Effort, Opinion
+from proofs_checks.kernel.cited import CITED
+from proofs_checks.kernel.claims import Claim, Proof, Trial, Unsettled
+from proofs_checks.kernel.statements import Instance, Theorem
+from proofs_checks.kernel.steps import By
+from proofs_checks.kernel.verdicts import Checker, Finding
+from proofs_checks.paper import catalogue
+from proofs_checks.paper.ledger import CLAIMS
+from proofs_checks.prover.strategy import find_certificate
+from theory.exact import require
+
+Progress = Callable[[int, int], None]
+
+
+@contextmanager
+def second_process() -> Iterator[Executor]:
+    """It starts only if it is given work, and is spawned, since JAX does not survive a fork."""
+    worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    try:
+        yield worker
+    finally:
+        worker.shutdown(cancel_futures=True)
+
+
+class Run:
+    """One pass over claims. Each derivation and each trial is carried out once."""
+
+    def __init__(
+        self, seed: int = 0, full: bool = False, own: Mapping[str, Claim] | None = None
+    ) -> None:
+        require(0 <= seed < 2**32, f"the seed must be between 0 and {2**32 - 1}, not {seed}")
+        self.seed, self.full, self.claims = seed, full, {**CLAIMS, **(own or {})}
+        self.checker = Checker(CITED, find_certificate, seed)
+        self.cross_check = CrossCheck(self.checker, seed, FULL_EFFORT if full else Effort())
+        self._trials: dict[Trial, tuple[str, bool, str]] = {}
+        self._started: dict[Trial, Future] = {}
+        self._escapes: dict[Claim, list[str]] = {}
+
+    @functools.cached_property
+    def coq_run(self) -> dict[str, Any] | None:
+        return coq.last_run()
+
+    def start_simulations(self, claims: Sequence[Claim], worker: Executor) -> None:
+        """Hand the ledger's simulations to a worker. A user's own may not survive pickling."""
+        for claim in claims:
+            for trial in claim.trials if CLAIMS.get(claim.id) is claim else ():
+                if trial.kind == "simulation" and trial not in self._started:
+                    self._started[trial] = worker.submit(trial.run, self.seed, self.full)
+
+    def reports(
+        self, claims: Sequence[Claim], mutants: bool, progress: Progress | None = None
+    ) -> list[dict[str, Any]]:
+        """All derivations first, so that started simulations have time to finish."""
+        reports: dict[Claim, dict[str, Any]] = {}
+        for done, (trials, claim) in enumerate(itertools.product((False, True), claims)):
+            if progress is not None:
+                progress(done, 2 * len(claims))
+            earlier = reports[claim]["seconds"] if trials else 0
+            reports[claim] = report = self.report(claim, mutants, trials)
+            report["seconds"] = round(earlier + report["seconds"], 3)
+        return list(reports.values())
+
+    def report(self, claim: Claim, mutants: bool = False, trials: bool = True) -> dict[str, Any]:
+        started = time.perf_counter()
+        finding = self.checker.check(claim)
+        tested = self._tested(claim, finding) if trials and finding.failure is None else []
+        verdict, opinion = self.cross_check.verdict(claim), self.cross_check.opinion(claim)
+        if not all(ok for _, ok, _ in tested):
+            verdict = "open"
+        elif tested and type(finding.argument) is Unsettled:
+            verdict = "supported"
+        evidence = [*self._diagnosed(finding), *_as_evidence(opinion), *tested]
+        problems = [detail for _, ok, detail in evidence if not ok] + self._unrepaired(claim)
+        coq_run = self.coq_run if coq.theorems_of(claim.id) else None
+        report: dict[str, Any] = {
+            "id": claim.id,
+            "title": claim.title,
+            "verdict": verdict,
+            **labels.labels_of(claim, finding, verdict, coq_run),
+            "constant": claim.constant,
+            "evidence": [{"kind": kind, "ok": ok, "detail": what} for kind, ok, what in evidence],
+            "second_opinion": {"instances": opinion.instances, "objection": opinion.objection},
+            "repairs": list(claim.repairs),
+            "cites": [theorem.name for theorem in finding.cites],
+            "citation_only": _is_citation_only(finding),
+            "left_to_reader": [str(premise) for premise in finding.left_to_reader],
+            "missing": getattr(finding.argument, "missing", None),
+        }
+        if mutants:
+            tried, escaped = len(claim.mutants), self._escaped(claim)
+            report["mutants"] = {"tried": tried, "rejected": tried - len(escaped)}
+            problems += escaped
+        return {**report, "problems": problems, "seconds": round(time.perf_counter() - started, 3)}
+
+    def _diagnosed(self, finding: Finding) -> list[tuple[str, bool, str]]:
+        diagnosis = self.cross_check.diagnosis(finding)
+        return [
+            (kind, ok, what if ok or diagnosis is None else f"{what}. {diagnosis}")
+            for kind, ok, what in finding.evidence
+        ]
+
+    def _escaped(self, claim: Claim) -> list[str]:
+        if claim not in self._escapes:
+            escapes = [(m, self.checker.mutant_escapes(claim, m)) for m in claim.mutants]
+            self._escapes[claim] = [f"mutant “{m.change}”: {why}" for m, why in escapes if why]
+        return self._escapes[claim]
+
+    def _unrepaired(self, claim: Claim) -> list[str]:
+        return [
+            f"its repair {name} is not proved"
+            for name in claim.repairs
+            if name not in self.claims or self.cross_check.verdict(self.claims[name]) != "proved"
+        ]
+
+    def _tested(self, claim: Claim, finding: Finding) -> list[tuple[str, bool, str]]:
+        trials, argument = list(claim.trials), finding.argument
+        if claim.search:
+            example = argument.example if type(argument) is Proof else {}
+            search = Trial(
+                "search",
+                lambda *how: search_statement(argument.statement, example, claim.search, *how),
+            )
+            trials.insert(0, search)
+        return [self._outcome(trial) for trial in trials]
+
+    def _outcome(self, trial: Trial) -> tuple[str, bool, str]:
+        if trial not in self._trials:
+            try:
+                require(
+                    trial.kind in ("search", "simulation"), "a trial is a search or a simulation"
+                )
+                started = self._started.get(trial)
+                agrees, summary = started.result() if started else trial.run(self.seed, self.full)
+            except Exception as error:  # A trial that cannot run turns the run red.
+                agrees, summary = False, f"{type(error).__name__}: {error}"
+            kind = "simulation" if trial.kind == "simulation" else "search"
+            self._trials[trial] = kind, bool(agrees), summary
+        return self._trials[trial]
+
+
+def _as_evidence(opinion: Opinion) -> list[tuple[str, bool, str]]:
+    if opinion.objection is not None:
+        return [("search", False, f"the second opinion objects: {opinion.objection}")]
+    agrees = f"the second opinion agrees on {opinion.instances} instances of the hypotheses"
+    return [("search", True, agrees)] if opinion.instances else []
+
+
+def _is_citation_only(finding: Finding) -> bool:
+    """The last step applies one cited theorem, and draws on nothing else by name."""
+    if finding.verdict != "proved" or type(finding.steps[-1].reason) is not By:
+        return False
+    sources = finding.steps[-1].reason.sources
+    return len(sources) == 1 and type(sources[0]) is Instance and type(sources[0].result) is Theorem
+
+
+def check_claims(
+    ids: Sequence[str] = (),
+    *,
+    claims_file: str | Path | None = None,
+    full: bool = False,
+    mutants: bool = False,
+    seed: int = 0,
+    parallel: bool = False,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
+    """Check the named claims; with no names, all in `claims_file`, or else the whole ledger.
+
+    Returns `ok`, a report for each of the `claims`, and `totals`. `progress` gets (done, total).
+    `parallel` simulates in a second process, so a calling script needs a `__main__` guard.
+    """
+    own = catalogue.load_claims(claims_file) if claims_file is not None else {}
+    chosen = catalogue.select([ids] if isinstance(ids, str) else ids, own)
+    run = Run(seed, full, own)
+    with second_process() as worker:
+        if parallel:
+            run.start_simulations(chosen, worker)
+        reports = run.reports(chosen, mutants, progress)
+    ok = not any(report["problems"] for report in reports)
+    return {"ok": ok, "claims": reports, "totals": standing.totals(reports)}

@@ -1,0 +1,1 @@
+"""What can only object to a verdict: the second opinion, and simulations of the JAX code."""

@@ -1,0 +1,238 @@
+"""Cited theorems of information theory and PAC-Bayes learning."""
+
+from sympy import S, exp, log, sqrt
+
+from proofs_checks.kernel.cited.symbols import (
+    E,
+    T,
+    Z,
+    beta,
+    delta,
+    epsilon,
+    h,
+    i,
+    information,
+    j,
+    m,
+    omega,
+    posterior_mean,
+    sigma0,
+    t,
+    theta,
+)  # fmt: skip
+from proofs_checks.kernel.piecewise import exceeds, magnitude
+from proofs_checks.kernel.statements import Statement, Theorem, between, eq, ge, gt, le, lt, notion
+from proofs_checks.kernel.terms import define, family, mean, outcome, positive, real, total
+from theory.functions import kl, sigmoid
+from theory.pac_bayes import maurer_budget
+from theory.smoothed_kl import closed_form
+
+COVER_THOMAS = "Cover and Thomas, Elements of Information Theory"
+
+kernel_images = notion(
+    "<1> is the KL divergence between two laws, and <0> that between their images under one "
+    "Markov kernel"
+)
+D, D_plain = real("D", r"D_{\mathrm{KLS}}"), real("KL", r"D_{\mathrm{KL}}")
+data_processing = Theorem(
+    "The data-processing inequality",
+    f"{COVER_THOMAS}, chapters 2 and 4",
+    Statement([kernel_images(D, D_plain)], [le(D, D_plain)]),
+)
+
+posterior_risks = notion(
+    "<0> and <1> are the risk and the empirical risk, for a loss in [0, 1], of a posterior chosen "
+    "from <3> i.i.d. examples, and <2> is its KL divergence from a prior fixed beforehand"
+)
+risk, empirical = family("R")(omega), family("Rhat", r"\hat R")(omega)
+complexity = family("KL", r"D_{\mathrm{KL}}")(omega)
+gibbs_inequality = Theorem(
+    "A KL divergence is not negative",
+    f"{COVER_THOMAS}, chapter 2",
+    Statement([posterior_risks(risk, empirical, complexity, m)], [ge(complexity, 0)]),
+)
+
+MAURER = (
+    "Maurer, A note on the PAC Bayesian theorem (2004), for m ≥ 8, and Germain et al., Risk "
+    "bounds for the majority vote (2015), for all m"
+)
+mcallester = Theorem(
+    "McAllester's PAC-Bayes bound",
+    MAURER,
+    Statement(
+        [posterior_risks(risk, empirical, complexity, m), lt(delta, 1), ge(complexity, 0)],
+        [le(E(exceeds(risk, empirical + sqrt(maurer_budget(complexity, m, delta) / 2))), delta)],
+    ),
+)
+
+maurer = Theorem(
+    "An exponential moment of a posterior's squared risk gap",
+    f"The moment bound of {MAURER}, joined with Pinsker's inequality and the Donsker–Varadhan "
+    "change of measure",
+    Statement(
+        [posterior_risks(risk, empirical, complexity, m)],
+        [ge(complexity, 0), le(E(exp(2 * m * (risk - empirical) ** 2 - complexity)), 2 * sqrt(m))],
+    ),
+    assumed=True,
+)
+
+smoothing = notion(
+    "for each sample, <0> and <1> are the means of one <2>-Lipschitz function under a law, and "
+    "under that law plus <3> times a standard Gaussian vector Z, whose mean norm is <4>"
+)
+before, after = family("f")(omega), family("f_h")(omega)
+lipschitz, mean_norm = positive("L"), positive("EZ", r"\mathbb{E}\|Z\|")
+lipschitz_smoothing = Theorem(
+    "A Lipschitz mean moves no further than the mean displacement",
+    "The easy half of Kantorovich–Rubinstein duality; Villani, Optimal Transport (2008)",
+    Statement(
+        [smoothing(before, after, lipschitz, h, mean_norm)],
+        [le(magnitude(before - after), lipschitz * h * mean_norm)],
+    ),
+)
+
+smoothed_divergence = notion(
+    "<0> is the KL divergence of the particles <1> from the Gaussian prior with mean <2> and "
+    "standard deviation <3>, both smoothed with Gaussian noise of standard deviation <4>"
+)
+particle, prior_mean = family("theta")(i, j), family("theta0", r"\theta^{0}")(j)
+place, noise_axis = outcome("x"), outcome("z")
+density, noise = family("f")(i, place), family("xi")(j, noise_axis)
+mixture = define("fbar", mean(density, i), r"\bar f")
+_variance = sigma0**2 + h**2
+log_density = (
+    (particle - prior_mean + h * noise) ** 2 / (2 * _variance)
+    - noise**2 / 2
+    - log(h**2 / _variance) / 2
+)
+gaussian_densities = Theorem(
+    "The smoothed KL, written out with Gaussian densities",
+    f"The definition of the divergence ({COVER_THOMAS}, chapter 8), with the Gaussian density put "
+    "in. Here x is drawn from the smoothed prior, fᵢ is the density of the smoothed particle i "
+    "against it, and ξ is standard Gaussian",
+    Statement(
+        [smoothed_divergence(D, particle, prior_mean, sigma0, h)],
+        [
+            gt(density, 0),
+            eq(mean(density, place), 1),
+            eq(D, mean(mixture * log(mixture), place)),
+            eq(mean(density * log(density), place), total(mean(log_density, noise_axis), j)),
+            eq(mean(noise, noise_axis), 0),
+            eq(mean(noise**2, noise_axis), 1),
+        ],
+        introduces=[density, noise, place, noise_axis],
+    ),
+    assumed=True,
+)
+
+two_particle_divergence = notion(
+    "<0> is the KL divergence of the two particles ±1 on the line from the centred Gaussian prior "
+    "with standard deviation <1>, both smoothed with Gaussian noise of standard deviation <2>"
+)
+right, left, position = (family(name)(place) for name in ("f", "g", "X"))
+two_gaussians = Theorem(
+    "The smoothed KL of the particles ±1, written out",
+    f"The definition of the divergence ({COVER_THOMAS}, chapter 8), with the moments of two "
+    "Gaussians and the divergence of each. Here X is drawn from the smoothed prior, and f and g "
+    "are the densities of the smoothed particles 1 and −1 against it",
+    Statement(
+        [two_particle_divergence(D, sigma0, h)],
+        [
+            gt(right, 0),
+            gt(left, 0),
+            eq(D, mean((right + left) * log((right + left) / 2), place) / 2),
+            *(
+                eq(mean(f * log(f), place), closed_form(S.One, S.One, sigma0, h))
+                for f in (right, left)
+            ),
+            eq(mean(right * position, place), 1),
+            eq(mean(left * position, place), -1),
+            *(eq(mean(f * position**2, place), 1 + h**2) for f in (right, left)),
+        ],
+        introduces=[right, left, position, place],
+    ),
+    assumed=True,
+)
+
+history_information = notion(
+    "<0> is the mutual information between θ* and the whole history of T rounds, and <1> is the "
+    "logit of the comparison of round t, with θ drawn from the posterior of that round; contexts "
+    "and pairs are independent of θ* given the past"
+)
+I_total, round_logit = real("I_total", r"I_{1:T}"), Z(t, omega, theta)
+chain_rule = Theorem(
+    "The chain rule for mutual information",
+    f"{COVER_THOMAS}, chapter 2",
+    Statement(
+        [history_information(I_total, round_logit)],
+        [eq(I_total, total(E(information(round_logit, "_t")), t))],
+    ),
+)
+
+covered_class = notion(
+    "<0> is the mutual information between θ* and <1> rounds of BTL comparisons, and the reward "
+    "class has a cover in the sup norm, at scale <2>, whose size has logarithm <3>; contexts and "
+    "pairs are independent of θ* given the past"
+)
+log_cover = real("lnN", r"\ln\mathcal{N}")
+true_logit, near_logit = family("z")(t, omega), family("ztilde", r"\tilde z")(t, omega)
+yang_barron = Theorem(
+    "A covering bound on the information in adaptive comparisons",
+    "The argument of Yang and Barron, Information-theoretic determination of minimax rates of "
+    "convergence (1999), carried from independent data to adaptive comparisons by the chain rule. "
+    "Here z is the true logit, and z̃ that of the nearest member of the cover",
+    Statement(
+        [covered_class(I_total, T, epsilon, log_cover)],
+        [
+            *between(-2 * epsilon, true_logit - near_logit, 2 * epsilon),
+            le(I_total, log_cover + total(E(kl(sigmoid(true_logit), sigmoid(near_logit))), t)),
+        ],
+        introduces=[true_logit, near_logit, omega],
+    ),
+    assumed=True,
+)
+
+langevin_flow = notion(
+    "<0> is the free energy, above its minimum, at time <1> of the Langevin diffusion with "
+    "temperature <2>, started from the prior, for a loss in [0, 1]; it is reflected at the "
+    "boundary, and every law's KL divergence from the Gibbs law is at most its relative Fisher "
+    "information over twice <3>"
+)
+excess = real("excess", r"J(\Pi_\tau) - \min J")
+time, log_sobolev = positive("tau"), positive("alpha")
+BGL = "Bakry, Gentil and Ledoux, Analysis and Geometry of Markov Diffusion Operators (2014)"
+entropy_decay = Theorem(
+    "The excess free energy decays from at most 1",
+    f"Entropy decay ({BGL}, chapter 5), joined with two facts that theorem-D.1 derives: the excess "
+    "is β times the divergence from the Gibbs law, and it starts at most at 1",
+    Statement(
+        [langevin_flow(excess, time, beta, log_sobolev)],
+        [le(excess, exp(-2 * log_sobolev * beta * time))],
+    ),
+    assumed=True,
+)
+
+reflected_diffusion = notion(
+    "θ is drawn from the prior; <0> is the density against it, at time <2>, of the Langevin "
+    "diffusion with temperature <3> that starts from the prior and is reflected at the boundary; "
+    "<1> is that of its stationary law, from which every law's KL divergence is at most its "
+    "relative Fisher information over twice <4>"
+)
+evolved, stationary = family("f")(theta), family("g")(theta)
+log_sobolev_decay = Theorem(
+    "Entropy decay under a log-Sobolev inequality",
+    f"{BGL}, chapter 5",
+    Statement(
+        [
+            reflected_diffusion(evolved, stationary, time, beta, log_sobolev),
+            gt(evolved, 0),
+            gt(stationary, 0),
+        ],
+        [
+            le(
+                posterior_mean(evolved * (log(evolved) - log(stationary))),
+                exp(-2 * log_sobolev * beta * time) * posterior_mean(-log(stationary)),
+            )
+        ],
+    ),
+)

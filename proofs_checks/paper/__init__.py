@@ -1,0 +1,1 @@
+"""The claims by topic, their notation, and the paper's inventory and numbers."""

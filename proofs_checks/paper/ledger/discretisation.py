@@ -1,0 +1,163 @@
+"""Lemma E.3 under its kinder reading: the bias of Euler's scheme for a linear drift."""
+
+from typing import Any
+
+from proofs_checks.authoring import (
+    Mutant,
+    Proof,
+    Rational,
+    Refutation,
+    Statement,
+    Step,
+    Telescope,
+    by,
+    chain,
+    claim,
+    define,
+    eq,
+    exp,
+    family,
+    ge,
+    gt,
+    identity,
+    le,
+    log,
+    positive,
+    reaches,
+    termwise,
+    total,
+)
+from proofs_checks.kernel.cited.symbols import C, T, beta, eta, half, n, t, x
+from proofs_checks.paper.ledger import toolbox
+from proofs_checks.paper.ledger.toolbox import concluding
+from theory.langevin import mean_bias, stationary_variance
+
+NOTATION = {
+    "a": "the curvature of the loss",
+    "m()": "the chain's mean after t steps",
+}
+
+
+@claim(
+    "lemma-E.3/averaged",
+    "Averaged over the particles, the bias is at most a constant times the sum of the steps",
+    place="App. E.2, Lemma E.3, under its kinder reading",
+    says="For the drift −θ, from a start with mean 1, the differences between the diffusion's mean "
+    "at the clock time τₜ and the chain's mean sum to at most a constant times Σηₜ.",
+    idea="A bias fades only as the clock runs. With the steps 1/(t + 1)² the clock stops before "
+    "2/3. The diffusion's mean stays above 0.513 and the chain's tends to ½, so the bias of the "
+    "first steps is paid in every round.",
+    reading="The drift is Lipschitz and coercive, as the lemma asks, and the steps have a bounded "
+    "sum, which Corollary 5.3 allows. It comes from the prior N(1, 1), the loss θ and β = 1. The "
+    "kernel checks the scheme without projection, as the lemma states it. On the ball of radius "
+    "20, where ½ + θ/40 is a reward in [0, 1], the boundary is so rarely reached that the means "
+    "move by far less than the margin of 0.0003; that transfer is left to the reader.",
+    repairs=["lemma-E.3/repaired"],
+)
+def falling_steps() -> Refutation:
+    step, chain_mean = family("eta"), family("m")
+
+    def bias(size: Any, centre: Any) -> Any:
+        return exp(-define("tau_t", total(reaches(t, n) * size(n), n))) - centre
+
+    def falling(position: Any) -> Any:
+        return 1 / (position + 1) ** 2
+
+    def summed(axis: Any) -> Step:
+        partial = -1 / (axis + 3 * half)
+        each = le(falling(axis), partial - partial.subs(axis, axis - 1))
+        return Step(
+            le(total(falling(axis), axis), Rational(2, 3)),
+            by(termwise(each, axis), Telescope(partial, axis)),
+            "telescope",
+        )
+
+    centre, clock = (t + 2) / (2 * (t + 1)), total(reaches(t, n) * falling(n), n)
+    difference = exp(-clock) - centre
+    steps = [
+        stopped := Step(
+            le(clock, Rational(2, 3)),
+            by(summed(n), termwise(le(reaches(t, n) * falling(n), falling(n)), n)),
+            "the clock stops",
+        ),
+        high := Step(ge(exp(-clock), exp(-Rational(2, 3))), by(stopped), "exp increases"),
+        each := Step(
+            ge(difference, Rational(3, 1000) - 7 * falling(t)),
+            by(high),
+            "the chain's mean tends to ½",
+        ),
+        bounded := summed(t),
+        Step(
+            gt(total(falling(t), t), 0),
+            by(termwise(gt(falling(t), 0), t)),
+            "a sum of positive terms",
+        ),
+        Step(ge(total(difference, t), T / 1000), by(termwise(each, t), bounded), "sum over rounds"),
+    ]
+    hypotheses = [
+        gt(step(t), 0),
+        le(step(t), half),
+        eq(chain_mean(0), 1),
+        eq(chain_mean(t), (1 - step(t)) * chain_mean(t - 1)),
+    ]
+    conclusion = le(total(bias(step, chain_mean(t)), t), C * total(step(t), t))
+    return Refutation(
+        Statement(hypotheses, [conclusion], [C]),
+        {step(t): falling(t), chain_mean(t): centre},
+        steps,
+        grows=T,
+        start=2500,
+        ratio=T / (1000 * C),
+    )
+
+
+@claim(
+    "lemma-E.3/repaired",
+    "For a linear drift, the bias is of the order of the step",
+    place="App. E.2, Lemma E.3, repaired",
+    says="For the drift −aθ and a step η ≤ 1/(2a), from a start at 1, the chain's mean trails the "
+    "diffusion's at the same clock time by between 0 and aη. So the biases sum to at most aΣη. The "
+    "stationary variance exceeds the target's by at most ηβ.",
+    idea="Both means decay geometrically, at rates that differ by at most (aη)².",
+    reading="Only a linear drift is covered, where the bias has a formula.",
+    mutants=[
+        Mutant("the variance is said to exceed the target's by at most ηβ/2", {"factor": half})
+    ],
+    search={eta: (Rational(1, 1000), half)},
+)
+def linear_bias(factor: Any = 1) -> Proof:
+    curvature = positive("a")
+    rate, bias = curvature * eta, mean_bias(curvature, eta, t)
+    logarithm = toolbox.log_near_one.at({x: rate})
+    flow, loss = exp(-rate * t), rate**2 * t
+    steps = [
+        above := Step(le(log(1 - rate), -rate), by(logarithm), "the tangent of ln"),
+        below := Step(ge(log(1 - rate), -rate - rate**2), by(logarithm), "and a parabola below it"),
+        slower := chain(
+            (1 - rate) ** t,
+            (">=", exp(-rate * t - loss), by(below), "exp increases"),
+            ("=", flow * exp(-loss), identity, "split the exponential"),
+            (
+                ">=",
+                flow * (1 - loss),
+                by(toolbox.exp_tangent.at({x: -loss})),
+                "exp lies above its tangent",
+            ),
+        ),
+        peak := Step(
+            le(rate * t * flow, 1),
+            by(toolbox.exp_tangent.at({x: rate * t})),
+            "x·exp(−x) is at most 1",
+        ),
+        each := Step(le(bias, rate), by(slower, peak), "combine the two"),
+        Step(ge(bias, 0), by(above), "the chain decays faster"),
+        Step(
+            le(total(bias, t), curvature * total(eta, t)), by(termwise(each, t)), "sum over rounds"
+        ),
+        Step(
+            le(stationary_variance(curvature, eta, beta) - beta / curvature, factor * eta * beta),
+            by(),
+            "solve v = (1 − aη)²v + 2ηβ",
+        ),
+    ]
+    return concluding([le(rate, half)], steps, {T: 3, curvature: 1, eta: half, beta: 1}, last=4)

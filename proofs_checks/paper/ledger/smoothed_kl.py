@@ -1,0 +1,307 @@
+"""The Gaussian smoothed KL of a particle ensemble (Theorems 3.2 and C.4, section C.2)."""
+
+from dataclasses import replace
+from typing import Any
+
+from proofs_checks.authoring import (
+    Mutant,
+    OneTerm,
+    Proof,
+    Rational,
+    Refutation,
+    Statement,
+    Step,
+    Trial,
+    by,
+    chain,
+    claim,
+    define,
+    eq,
+    ge,
+    gt,
+    identity,
+    kl,
+    larger,
+    le,
+    log,
+    mean,
+    phi,
+    sqrt,
+    table,
+    termwise,
+    total,
+)
+from proofs_checks.evidence import simulations
+from proofs_checks.kernel.cited import information as cited_information
+from proofs_checks.kernel.cited.symbols import (
+    E,
+    N,
+    Z,
+    d,
+    h,
+    half,
+    i,
+    j,
+    omega,
+    p,
+    q,
+    sigma0,
+)
+from proofs_checks.paper.ledger import toolbox
+from proofs_checks.paper.ledger.toolbox import concluding
+from theory.smoothed_kl import closed_form
+
+NOTATION = {
+    "D": "the KL divergence after smoothing",
+    "KL": "the KL divergence before smoothing",
+    "X()": "a point drawn from the smoothed prior",
+    "x": "a draw from the smoothed prior",
+    "z": "a draw of the smoothing noise",
+    "Z()": "coordinate j of a random vector",
+    "f()": "the density of a smoothed particle against the smoothed prior",
+    "g()": "the same for the other particle",
+    "theta()": "coordinate j of particle i",
+    "theta0()": "coordinate j of the prior's mean",
+    "xi()": "coordinate j of standard Gaussian noise",
+    "omega": "a draw of the vector",
+}
+
+D, particle, prior_mean = (
+    cited_information.D,
+    cited_information.particle,
+    cited_information.prior_mean,
+)
+place = cited_information.place
+setting = cited_information.smoothed_divergence(D, particle, prior_mean, sigma0, h)
+distance = define("S", mean(total((particle - prior_mean) ** 2, j), i))
+bound = define("F", closed_form(distance, d, sigma0, h))
+one_gaussian = closed_form(Rational(1), Rational(1), Rational(1), half)
+one_particle = {N: 1, d: 1, particle: 1, prior_mean: 0, sigma0: 1, h: half, D: one_gaussian}
+
+
+@claim(
+    "definition-3.1",
+    "Smoothing cannot increase a KL divergence",
+    place="Section 3.1, Definition 3.1",
+    says="The smoothed divergence is at most the plain one.",
+    idea="This is the data-processing inequality, and nothing more.",
+    mutants=[Mutant("the inequality is reversed", {"relation": ge})],
+)
+def smoothing_shrinks(relation: Any = le) -> Proof:
+    plain = cited_information.D_plain
+    step = Step(relation(D, plain), by(cited_information.data_processing.at()), "as cited")
+    # A point mass against a fair coin, under a kernel that forgets its input.
+    return concluding([cited_information.kernel_images(D, plain)], [step], {D: 0, plain: log(2)})
+
+
+in_the_remark = replace(smoothing_shrinks, id="remark-C.2", place="App. C.1, Remark C.2")
+in_the_appendix = replace(smoothing_shrinks, id="definition-C.3", place="App. C.1, Definition C.3")
+
+
+@claim(
+    "theorem-3.2/closed-form",
+    "The closed form bounds the smoothed KL, to within ln N",
+    place="Section 3.1, Theorem 3.2, second display; also Theorem C.4",
+    says="For N particles in any dimension d and a Gaussian prior, the smoothed KL is at most the "
+    "closed form F, and at least F − ln N.",
+    idea="The closed form is the mean divergence of the single smoothed particles, which is a "
+    "Gaussian integral. Convexity of x ln x puts the mixture below that mean. No particle's "
+    "density exceeds N times the mixture's, so the loss is at most ln N.",
+    constant="0 ≤ closed form − exact ≤ ln N",
+    mutants=[
+        Mutant("the closed form is cut by 1%", {"factor": Rational(99, 100)}),
+        Mutant("the gap is said to be at most ln N − 0.01", {"slack": Rational(1, 100)}),
+    ],
+    trials=[Trial("simulation", simulations.smoothed_kl_bound)],
+)
+def closed_form_bound(factor: Any = 1, slack: Any = 0) -> Proof:
+    f, mixture, noise = (
+        cited_information.density,
+        cited_information.mixture,
+        cited_information.noise,
+    )
+    gaussians, z = cited_information.gaussian_densities.at(), cited_information.noise_axis
+    own = define("K_i", mean(f * log(f), place))
+    coordinate = closed_form((particle - prior_mean) ** 2, Rational(1), sigma0, h)
+    tangent = toolbox.xlogx_tangent.at({toolbox.big_x: f, toolbox.big_y: mixture})
+    moments = [eq(mean(noise, z), 0), eq(mean(noise**2, z), 1)]
+    steps = [
+        is_positive := Step(
+            gt(f, 0),
+            by(gaussians),
+            "fᵢ is the density of particle i against the prior, both smoothed",
+        ),
+        Step(gt(mixture, 0), by(termwise(is_positive, i)), "so is their mixture"),
+        Step(
+            eq(D, mean(mixture * log(mixture), place)),
+            by(gaussians),
+            "the definition of the divergence",
+        ),
+        *(Step(moment, by(gaussians), "ξ is standard Gaussian") for moment in moments),
+        integral := Step(
+            eq(mean(cited_information.log_density, z), coordinate),
+            by(*moments),
+            "the log of fᵢ is a sum over coordinates; in one of them, expand the square and use "
+            "the two moments of ξ",
+        ),
+        single := Step(
+            eq(own, total(coordinate, j)),
+            by(gaussians, termwise(integral, j)),
+            "add up the coordinates",
+        ),
+        averaged := Step(
+            eq(mean(own, i), bound), by(termwise(single, i)), "average over the particles"
+        ),
+        convex := Step(
+            ge(f * log(f), f * log(mixture) + f - mixture),
+            by(tangent),
+            "x ln x lies above its tangent",
+        ),
+        Step(le(f, N * mixture), by(OneTerm(f, i)), "one term is at most the sum"),
+        Step(le(log(f), log(N * mixture)), by(), "ln increases"),
+        Step(eq(log(N * mixture), log(N) + log(mixture)), identity, "split the logarithm"),
+        capped := Step(le(f * log(f), f * log(N) + f * log(mixture)), by(), "multiply by fᵢ"),
+        lower := Step(
+            ge(mean(f * log(f), i), mixture * log(mixture)),
+            by(termwise(convex, i)),
+            "average over i: the mean of fᵢ is the mixture, so the last two terms cancel",
+        ),
+        upper := Step(
+            le(mean(f * log(f), i), mixture * log(N) + mixture * log(mixture)),
+            by(termwise(capped, i)),
+            "likewise",
+        ),
+        mass := Step(
+            eq(mean(mixture, place), 1),
+            by(termwise(Step(eq(mean(f, place), 1), by(gaussians), "a density has mass 1"), i)),
+            "so has the mixture",
+        ),
+        Step(
+            le(D, factor * bound),
+            by(termwise(lower, place), averaged),
+            "integrate over x: the two sides become F and the divergence",
+        ),
+        Step(
+            ge(D, bound - log(N) + slack),
+            by(termwise(upper, place), averaged, mass),
+            "likewise, and the mixture has mass 1",
+        ),
+    ]
+    return concluding([setting], steps, one_particle, last=2)
+
+
+@claim(
+    "section-C.2/equality",
+    "The smoothed KL equals the closed form",
+    place="App. C.2, the paragraph “Gaussian prior specialization”",
+    says="The smoothed KL of N particles equals the mean of their N Gaussian divergences.",
+    idea="The divergence of a mixture falls short of the mean divergence by the information that a "
+    "sample carries about its particle. For the particles ±1 the sample's own position shows that "
+    "this is at least 0.4.",
+    reading="Theorems 3.2 and C.4 state the correct inequality. Only this paragraph writes "
+    "equality.",
+    slip="A misprint: = stands for the ≤ of Theorems 3.2 and C.4.",
+    fix="Replace = by ≤.",
+    repairs=["theorem-3.2/closed-form"],
+    trials=[Trial("search", simulations.two_particle_gap)],
+)
+def equality() -> Refutation:
+    f, g, X = cited_information.right, cited_information.left, cited_information.position
+    gaussians = cited_information.two_gaussians.at({sigma0: 1, h: half})
+    share = f / (f + g)
+    jensen_gap = f * log(f) + g * log(g) - (f + g) * log((f + g) / 2)
+    test = Rational(4, 5) * X
+    steps = [
+        Step(gt(f, 0), by(gaussians), "f is a density"),
+        Step(gt(g, 0), by(gaussians), "so is g"),
+        pointwise := chain(
+            jensen_gap,
+            (
+                "=",
+                (f + g) * kl(share, half),
+                identity,
+                "the kl of the particle's posterior from a fair coin",
+            ),
+            (
+                ">=",
+                (f - g) ** 2 / (2 * (f + g)),
+                by(toolbox.pinsker.at({p: share, q: half})),
+                "Pinsker's inequality",
+            ),
+            (">=", (f - g) * test - (f + g) * test**2 / 2, by(), "complete the square"),
+        ),
+        Step(
+            le(D, one_gaussian - Rational(2, 5)),
+            by(termwise(pointwise, place), gaussians),
+            "integrate, with the first two moments",
+        ),
+    ]
+    statement = Statement(
+        [cited_information.two_particle_divergence(D, sigma0, h)],
+        [eq(D, closed_form(Rational(1), Rational(1), sigma0, h))],
+    )
+    return Refutation(
+        statement, {sigma0: 1, h: half}, steps, reason="This only names the divergence."
+    )
+
+
+@claim(
+    "remark-C.5",
+    "The smoothed KL is of the order of the squared distance plus d",
+    place="App. C.2, Remark C.5",
+    says="The smoothed KL is at most a constant times S/(σ₀² + h²) + d, where S is the mean "
+    "squared distance of the particles from the prior's mean.",
+    idea="Bound both coefficients of the closed form by the larger.",
+    reading="We let the hidden constant depend on h/σ₀. It must: it grows like ln(σ₀/h) as h → 0.",
+    uses=["theorem-3.2/closed-form"],
+    mutants=[
+        Mutant(
+            "the constant is 1/2 for every bandwidth",
+            {"absolute": True},
+            {
+                h: Rational(1, 100),
+                D: closed_form(Rational(1), Rational(1), Rational(1), Rational(1, 100)),
+            },
+        )
+    ],
+)
+def order_of_divergence(absolute: bool = False) -> Proof:
+    variance = sigma0**2 + h**2
+    constant = half if absolute else larger(1, phi(h**2 / variance)) / 2
+    steps = [
+        Step(
+            ge(distance, 0),
+            by(termwise(ge((particle - prior_mean) ** 2, 0), j, i)),
+            "a sum of squares",
+        ),
+        Step(
+            le(D, constant * (distance / variance + d)),
+            by(closed_form_bound.at()),
+            "the closed form",
+        ),
+    ]
+    return concluding([setting], steps, one_particle)
+
+
+@claim(
+    "theorem-3.2/norm",
+    "A standard Gaussian vector has mean norm at most √d",
+    place="Section 3.1, Theorem 3.2",
+    says="If each of d coordinates has second moment 1, the mean norm is at most √d.",
+    idea="The square root lies below its tangent at d.",
+    mutants=[Mutant("√d is cut by 1%", {"factor": Rational(99, 100)})],
+)
+def mean_norm(factor: Any = 1) -> Proof:
+    coordinate = Z(j, omega)
+    square = total(coordinate**2, j)
+    steps = [
+        Step(ge(square, 0), by(termwise(ge(coordinate**2, 0), j)), "a sum of squares"),
+        tangent := Step(le(sqrt(square), (square + d) / (2 * sqrt(d))), by(), "the tangent at d"),
+        Step(
+            le(E(sqrt(square)), factor * sqrt(d)),
+            by(termwise(tangent, omega), termwise(eq(E(coordinate**2), 1), j)),
+            "take expectations",
+        ),
+    ]
+    example = {d: 2, omega: (half, half), coordinate: table(omega, -1, 1)}
+    return concluding([eq(E(coordinate**2), 1)], steps, example)

@@ -1,0 +1,168 @@
+"""The ledger as a whole. Its simulations run in the site build, which fails with any of them."""
+
+from pathlib import Path
+
+import pytest
+
+from proofs_checks.authoring import Proof, Statement, Step, by, claim
+from proofs_checks.checking import standing
+from proofs_checks.checking.runs import Run
+from proofs_checks.kernel.cited import CITED, information, probability
+from proofs_checks.kernel.cited.symbols import beta, m, omega
+from proofs_checks.paper import catalogue, inventory
+from proofs_checks.paper.ledger import CLAIMS
+
+pytestmark = pytest.mark.xdist_group("ledger")
+
+REFUTED = """
+theorem-5.1 remark-5.2 cor-5.3 remark-5.4 theorem-6.2 eq-3.4 prop-D.4 cor-D.6 eq-D.9 lemma-E.3
+prop-E.4 eq-E.5 eq-E.9 eq-E.10 eq-E.11 eq-E.12 eq-E.15 eq-E.16 eq-E.19 eq-F.1 eq-F.2
+section-C.2/equality section-C.3/target section-D.2/slope section-D.3/scales section-E.2/root-bound
+section-F.3/advantages section-G.3/steps section-G.3/ensemble
+prop-I.2/btl-only eq-D.1/one-example theorem-D.1/at-the-start lemma-D.7/any-radius
+lemma-D.10/logarithmic theorem-5.1/fixed-ensemble prop-E.4/exact-posterior
+eq-E.20 eq-D.8/middle definition-D.2/monotone section-I/uniformly-good lemma-E.3/averaged
+"""
+OPEN = """
+theorem-3.2 theorem-C.4 theorem-D.1/approximation section-F.2/same-dimension section-F.2/per-step
+"""
+SLIPS = """
+eq-D.1 lemma-D.7 lemma-D.8 eq-D.8 eq-E.23 section-C.2/equality section-C.3/target
+section-D.2/slope section-D.3/scales section-I/uniformly-good
+"""
+
+
+@pytest.fixture(scope="module")
+def reports(ledger_run):
+    return {c.id: ledger_run.report(c, mutants=True, trials=False) for c in CLAIMS.values()}
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_verdict_with_its_mutants_or_its_repair(reports, name):
+    report = reports[name]
+    expected = (
+        "refuted" if name in REFUTED.split() else "open" if name in OPEN.split() else "proved"
+    )
+    assert (report["verdict"], report["problems"]) == (expected, [])
+    if expected == "proved":
+        assert report["mutants"]["rejected"] == report["mutants"]["tried"] > 0
+    elif expected == "refuted":
+        assert {reports[repair]["verdict"] for repair in report["repairs"]} == {"proved"}
+    else:
+        assert report["missing"]
+
+
+def test_nine_in_ten_of_the_papers_statements_are_settled(reports):
+    verdicts = [reports[name]["verdict"] for name in inventory.OWN_STATEMENTS]
+    assert verdicts.count("proved") + verdicts.count("refuted") >= 0.9 * len(verdicts)
+
+
+def test_every_claim_of_basis_kernel_has_a_second_opinion(reports):
+    for name, report in reports.items():
+        assert report["basis"] != "kernel" or report["second_opinion"]["instances"], name
+        assert not (report["left_to_reader"] and report["second_opinion"]["instances"]), name
+
+
+def test_every_cited_theorem_is_used(reports):
+    used = {name for report in reports.values() for name in report["cites"]}
+    for_users_only = {information.maurer.name, information.entropy_decay.name}
+    assert used == {theorem.name for theorem in CITED} - for_users_only
+
+
+@pytest.mark.parametrize(
+    ("result", "example", "basis"),
+    [
+        (
+            information.maurer,
+            {
+                m: 1,
+                omega: (1,),
+                information.risk: 0,
+                information.empirical: 0,
+                information.complexity: 0,
+            },
+            "words",
+        ),
+        (
+            information.entropy_decay,
+            {information.excess: 0, information.time: 1, information.log_sobolev: 1, beta: 1},
+            "words",
+        ),
+        (probability.gaussian_tail_sum, None, "citation"),
+    ],
+)
+def test_a_user_can_apply_what_the_ledger_derives_for_itself(result, example, basis):
+    proof = None if example else result.build()
+    statement = proof.statement if proof else result.statement
+    last = statement.conclusions[-1]
+
+    @claim("my/claim", "One application")
+    def mine():
+        steps = [Step(last, by(result.at()))]
+        return Proof(Statement(statement.hypotheses, [last]), steps, example or proof.example)
+
+    report = Run().report(mine)
+    assert (report["verdict"], report["basis"], report["own"]) == ("proved", basis, False)
+
+
+def test_each_item_is_judged_or_excused_but_not_both():
+    for name in inventory.ITEMS:
+        assert (name in inventory.JUDGED_BY) != (name in inventory.NOT_JUDGED), name
+    assert sum(name.startswith("eq-") for name in inventory.ITEMS) == 57
+
+
+def test_the_papers_dependencies_exist_and_have_no_cycle():
+    for each in CLAIMS.values():
+        assert set(each.uses) <= set(CLAIMS)
+        assert each.id not in catalogue.downstream(each)
+    assert {"theorem-5.1", "cor-5.3"} <= set(catalogue.downstream(CLAIMS["eq-E.9"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "basis"),
+    [
+        ("lemma-D.3", "kernel"),
+        ("eq-D.9", "kernel"),
+        ("lemma-D.10", "citation"),
+        ("theorem-5.1/gap-dependent", "citation"),
+        ("theorem-5.1/ole", "words"),  # the induction over rounds is Coq's alone
+        ("eq-F.4", "words"),
+        ("eq-E.23", "words"),  # through the lemma that it uses
+        ("eq-E.19", "words"),
+        ("theorem-3.2", None),
+    ],
+)
+def test_basis_is_the_weakest_ground(reports, name, basis):
+    assert reports[name]["basis"] == basis
+
+
+def test_slips_are_counted_apart_whatever_their_verdict(reports):
+    slips = {name for name, report in reports.items() if standing.group_of(report) == "slip"}
+    assert slips == set(SLIPS.split())
+    assert {reports[name]["verdict"] for name in slips} == {"proved", "refuted"}
+    assert all(CLAIMS[name].fix for name in slips)
+
+
+def test_remarks_are_never_counted_as_the_papers(reports):
+    for name in inventory.REMARKS:
+        assert not reports[name]["own"] and CLAIMS[name].place.startswith("Our remark")
+        assert standing.qualifier(reports[name]) == "our remark"
+
+
+def test_a_restatement_has_the_verdict_of_its_original(reports):
+    for name, original in inventory.RESTATES.items():
+        assert reports[name]["own"] and reports[name]["verdict"] == reports[original]["verdict"]
+
+
+def test_the_readme_has_the_totals_by_basis(reports):
+    readme = " ".join((Path(__file__).parents[2] / "README.md").read_text("utf-8").split())
+    totals = standing.totals(reports.values())
+    assert sum(counts["total"] for counts in totals.values()) == len(CLAIMS)
+    for group, counts in totals.items():
+        if not group.startswith("other"):
+            name = standing.GROUPS[group].partition(": ")[2].capitalize()
+            cells = [name, *(str(counts[key] or "–") for key in ("total", *standing.BASES))]
+            assert f"| {' | '.join(cells)} |" in readme
+    assert f"paper's {len(inventory.OWN_STATEMENTS)} statements" in readme
+    assert f"{len(inventory.RESTATES)} restate another" in readme
+    assert f"{totals['proved']['citation_only']} only apply one cited" in readme
