@@ -1,13 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
-HEADLINE := theorem-5.1 theorem-5.1/ole lemma-D.3 lemma-D.3/sharp theorem-3.2/closed-form \
-	theorem-3.2 theorem-3.2/repaired prop-I.2 prop-I.2/known-baseline
 BROWSER_FOUND := $(or $(CHROMIUM),$(shell command -v chromium))
 
 .PHONY: check coq ledger test lint site browser-test figure
 
 check: .venv/base
-	@$(BIN)/ole-check run $(HEADLINE)
+	@$(BIN)/ole-check headlines
 	@echo
 	@$(BIN)/ole-check bounds --rewards 0.9,0.7,0.5,0.3,0.1 --baseline 2 --horizon 100000
 

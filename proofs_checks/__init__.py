@@ -9,7 +9,8 @@ from typing import Any
 _HOMES = {
     "best_constant": "proofs_checks.checking.inequalities",
     "check_claims": "proofs_checks.checking.runs",
-    "check_in_coq": "proofs_checks.coq",
+    "check_headlines": "proofs_checks.checking.runs",
+    "check_in_coq": "proofs_checks.coq.checking",
     "claim_document": "proofs_checks.exposition.documents",
     "errata_paper": "proofs_checks.exposition.errata",
     "show_claim": "proofs_checks.checking.descriptions",
@@ -23,6 +24,7 @@ _HOMES = {
 __all__ = [
     "best_constant",
     "check_claims",
+    "check_headlines",
     "check_in_coq",
     "claim_document",
     "errata_paper",

@@ -18,10 +18,10 @@ def generate(app: Sphinx) -> None:
     with second_process() as worker:
         run.start_simulations(claims, worker)
         story = worker.submit(story_curves, 0, False)
-        reports = {report["id"]: report for report in run.reports(claims, mutants=True)}
+        reports = {report.id: report for report in run.reports(claims, mutants=True)}
         for name, report in reports.items():
-            if report["problems"]:
-                raise SphinxError(f"the claim {name} fails: {'; '.join(report['problems'])}")
+            if report.problems:
+                raise SphinxError(f"the claim {name} fails: {'; '.join(report.problems)}")
         texts = dict(pages.render_all(run, reports))
         numbers = pages.search_table(run, reports)
         curves = story.result()

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 from xml.etree import ElementTree
 
 import pygraphviz
 from markupsafe import Markup
 
 from _site import links
+from proofs_checks.checking.reports import Report
 from proofs_checks.kernel.claims import Claim
 from proofs_checks.paper import catalogue, numbering
 from proofs_checks.paper.ledger import CLAIMS
 
-Reports = Mapping[str, Mapping[str, Any]]
+Reports = Mapping[str, Report]
 SMALLEST_SCALE = 0.65  # below which the drawing scrolls, so that its labels stay legible
 
 

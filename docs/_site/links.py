@@ -6,8 +6,10 @@ from typing import Any
 
 from markupsafe import Markup
 
+from _site import coq
 from proofs_checks.checking import standing
-from proofs_checks.exposition.blocks import Link
+from proofs_checks.checking.reports import Report
+from proofs_checks.exposition.blocks import CoqName, Link
 from proofs_checks.exposition.html import HtmlWriter
 from proofs_checks.kernel.claims import Claim
 from proofs_checks.kernel.statements import Theorem
@@ -21,9 +23,11 @@ def slug(name: str) -> str:
 
 
 def address(target: Any) -> str:
-    """Of a claim (or its id), a lemma or a cited theorem."""
+    """Of a claim (or its id), a lemma, a cited theorem or a name in Coq."""
     if isinstance(target, str | Claim):
         return f"{slug(target if isinstance(target, str) else target.id)}.html"
+    if isinstance(target, CoqName):
+        return coq.address(target.name)
     if isinstance(target, Theorem):
         return f"trust.html#{slug(target.name)}"
     return f"lemmas.html#{slug(target.title)}"
@@ -34,32 +38,32 @@ def link(claim: str | Claim, folder: str = "") -> Markup:
     return Markup('<a href="{}{}">{}</a>').format(folder, address(claim), text)
 
 
-def look(report: Mapping[str, Any]) -> str:
+def look(report: Report) -> str:
     """The colour and sign of a claim. Slips and remarks have their own."""
-    return "remark" if report["remark"] else "slip" if report["slip"] else report["verdict"]
+    return "remark" if report.remark else "slip" if report.slip else report.verdict
 
 
-def badge(subject: str | Mapping[str, Any]) -> Markup:
+def badge(subject: str | Report) -> Markup:
     """For a report, or for one of the looks."""
     if isinstance(subject, str):
         kind = words = subject
     else:
         kind, qualifier = look(subject), standing.qualifier(subject)
-        words = f"{qualifier}: {subject['verdict']}" if qualifier else subject["verdict"]
+        words = f"{qualifier}: {subject.verdict}" if qualifier else subject.verdict
     return Markup('<span class="verdict {}">{}&nbsp;{}</span>').format(kind, SIGNS[kind], words)
 
 
 class SiteWriter(HtmlWriter):
     """Formulas are left to MathJax, and links lead somewhere. A claim's link shows its verdict."""
 
-    def __init__(self, reports: Mapping[str, Mapping[str, Any]]) -> None:
+    def __init__(self, reports: Mapping[str, Report]) -> None:
         self.reports = reports
 
     def math(self, source: str) -> Markup:
         return Markup('<span class="math">\\({}\\)</span>').format(source)
 
     def link(self, link: Link) -> Markup:
-        anchor = Markup('<a href="{}">{}</a>').format(address(link.target), link.text)
+        anchor = Markup('<a href="{}">{}</a>').format(address(link.target), super().link(link))
         if not isinstance(link.target, str):
             return anchor
         kind = look(self.reports[link.target])
@@ -68,6 +72,9 @@ class SiteWriter(HtmlWriter):
 
     def kind(self, kind: str) -> Markup:
         return Markup('<a class="kind {0}" href="trust.html#kinds-of-step">{0}</a>').format(kind)
+
+    def coq(self, text: str) -> Markup:
+        return coq.linked(text)
 
     def prose(self, text: str) -> Markup:
         return Markup(CLAIM_IDS.sub(lambda found: str(link(found[0])), str(super().prose(text))))

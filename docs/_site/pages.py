@@ -17,7 +17,9 @@ from pygments.lexers import get_lexer_by_name
 import proofs_checks.kernel
 from _site import coq, figures, graph, links, reference
 from proofs_checks.checking import standing
+from proofs_checks.checking.reports import Report
 from proofs_checks.checking.runs import Run
+from proofs_checks.coq.index import shipped_places
 from proofs_checks.exposition import errata, mathematics
 from proofs_checks.exposition.outline import ORDER, Outline
 from proofs_checks.kernel.cited import CITED
@@ -32,11 +34,11 @@ LIBRARIES = {
 }
 
 
-def _outline(claim: Claim, run: Run, reports: Mapping[str, Any]) -> Outline:
+def _outline(claim: Claim, run: Run, reports: Mapping[str, Report]) -> Outline:
     return Outline(claim, run.checker.check(claim), reports[claim.id])
 
 
-def _environment(run: Run, reports: Mapping[str, Any]) -> jinja2.Environment:
+def _environment(run: Run, reports: Mapping[str, Report]) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -64,9 +66,8 @@ def _environment(run: Run, reports: Mapping[str, Any]) -> jinja2.Environment:
         signs=links.SIGNS,
         check=run.checker.check,
         catalogue=catalogue,
-        theorem_views=lambda claim: list(coq.theorem_views(claim.id, run.coq_run)),
-        coq_files={file: coq.page_of(file) for file, _ in coq.readable_files()},
-        coq_run=run.coq_run,
+        coq_files={file: coq.page_of(file) for file in coq.files()},
+        coq_rechecked=run.result(list(reports.values()))["coq_rechecked"],
         outline=lambda claim: _outline(claim, run, reports),
         order=ORDER,
         mathematics=mathematics,
@@ -93,7 +94,7 @@ def _highlighted(source: str, language: str) -> Markup:
     return Markup(pygments.highlight(source, get_lexer_by_name(language), formatter))
 
 
-def render_all(run: Run, reports: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def render_all(run: Run, reports: Mapping[str, Report]) -> Iterator[tuple[str, str]]:
     environment = _environment(run, reports)
 
     def render(template: str, **values: Any) -> str:
@@ -112,7 +113,7 @@ def render_all(run: Run, reports: Mapping[str, Any]) -> Iterator[tuple[str, str]
     for page, module in modules.items():
         code = _highlighted(inspect.getsource(module), "python")
         yield page, render("source", name=Path(inspect.getfile(module)).name, code=code)
-    for file, text in coq.readable_files():
+    for file, text in coq.files().items():
         yield coq.page_of(file), render("source", name=file, code=_highlighted(text, "coq"))
     for topic, claims in TOPICS.items():
         yield links.slug(topic), render("topic", topic=topic, members=claims)
@@ -129,8 +130,8 @@ def render_all(run: Run, reports: Mapping[str, Any]) -> Iterator[tuple[str, str]
     yield "parts/table", render("table")
 
 
-def search_table(run: Run, reports: Mapping[str, Any]) -> str:
-    """A script with the page for each spelling of each number, which the search puts first."""
+def search_table(run: Run, reports: Mapping[str, Report]) -> str:
+    """A script with the page for each number and each name in Coq, which the search puts first."""
 
     def hit(item: str) -> list[str]:
         if item in inventory.NOT_JUDGED:
@@ -141,6 +142,13 @@ def search_table(run: Run, reports: Mapping[str, Any]) -> str:
         title = title if judge == item else f"{numbering.label(item)}, under {title}"
         return [f"generated/{links.slug(judge)}", title, ""]
 
-    table = numbering.spellings()
+    table = {key: list(items) for key, items in numbering.spellings().items()}
     hits = {item: hit(item) for items in table.values() for item in items}
+    for name, (place, *_) in shipped_places().items():
+        title = f"{name}: {place.kind.lower()} in Coq, {place.file}"
+        hits[name] = [f"generated/{coq.page_of(place.file)}", title, f"#L-{place.line}"]
+        stated = [id for id, r in reports.items() if name in [t.name for t in r.theorems]]
+        hits |= {id: hit(id) for id in stated}
+        found = table.setdefault(numbering.key(name), [])
+        found += [item for item in (*stated, name) if item not in found]
     return f"const SPELLINGS = {json.dumps(table)};\nconst HITS = {json.dumps(hits)};\n"

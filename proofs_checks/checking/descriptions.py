@@ -1,6 +1,6 @@
 """A claim as plain data, for the terminal and for the site alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +8,7 @@ import sympy as sp
 
 from proofs_checks.checking.runs import Run
 from proofs_checks.kernel import steps
-from proofs_checks.kernel.claims import Claim, Lemma
+from proofs_checks.kernel.claims import Claim, CoqProof, CoqRefutation, CoqStep, Lemma
 from proofs_checks.kernel.statements import Instance, Premise, Relation, Statement, Theorem
 from proofs_checks.kernel.terms import Abbreviation, Variable
 from proofs_checks.kernel.verdicts import Finding, kind_of
@@ -30,6 +30,11 @@ FROM_THE_REPORT = (
 def links_of(finding: Finding) -> list[steps.Step]:
     """The checked steps in order; a chain stands as its links."""
     return [step for step in finding.steps if type(step.reason) is not steps.Links]
+
+
+def coq_steps(finding: Finding) -> Sequence[CoqStep]:
+    in_coq = isinstance(finding.argument, CoqProof | CoqRefutation) and finding.failure is None
+    return finding.argument.steps if in_coq else ()
 
 
 def sources_of(step: steps.Step) -> Iterator[Any]:
@@ -83,7 +88,7 @@ def show_claim(id: str, *, claims_file: str | Path | None = None) -> dict[str, A
         *(p for s in shown for p in s.relation.parts),
     ]
     return {
-        **{key: report[key] for key in FROM_THE_REPORT},
+        **{key: value for key, value in report.as_data().items() if key in FROM_THE_REPORT},
         "set_aside": claim.slip,
         "assumes": [theorem.name for theorem in finding.cites if theorem.assumed],
         "place": claim.place,
@@ -101,6 +106,10 @@ def show_claim(id: str, *, claims_file: str | Path | None = None) -> dict[str, A
                 "by": list(dict.fromkeys(filter(None, map(source_name, sources_of(step))))),
             }
             for step in shown
+        ]
+        + [
+            {"kind": "coq", "relation": formula, "why": why, "by": [lemma]}
+            for why, formula, lemma in coq_steps(finding)
         ],
         "uses": list(claim.uses),
         "used_by": catalogue.used_by(claim),

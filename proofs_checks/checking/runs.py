@@ -1,26 +1,29 @@
 """Checking claims: the kernel's finding, the trials, the mutants and the repairs."""
 
-import functools
 import itertools
 import multiprocessing
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from proofs_checks import coq
-from proofs_checks.checking import labels, standing
-from proofs_checks.evidence.cross_check import FULL_EFFORT, CrossCheck
-from proofs_checks.evidence.searches import search_statement
+from proofs_checks.checking import standing
+from proofs_checks.checking.bases import basis_of, left_to_reader
+from proofs_checks.checking.in_coq import CoqRuns
+from proofs_checks.checking.reports import Check, MutantCount, Report
+from proofs_checks.coq.index import theorems_of
+from proofs_checks.evidence.cross_check import FULL_EFFORT, USUAL_EFFORT, CrossCheck
 from proofs_checks.evidence.second_opinion.opinions import Effort, Opinion
 from proofs_checks.kernel.cited import CITED
-from proofs_checks.kernel.claims import Claim, Proof, Trial, Unsettled
+from proofs_checks.kernel.claims import Claim, Trial, Unsettled
 from proofs_checks.kernel.statements import Instance, Theorem
 from proofs_checks.kernel.steps import By
-from proofs_checks.kernel.verdicts import Checker, Finding
+from proofs_checks.kernel.verdicts import NOT_IN_COQ, Checker, Finding
 from proofs_checks.paper import catalogue
+from proofs_checks.paper.inventory import HEADLINES, OWN_STATEMENTS, REMARKS, RESTATES
 from proofs_checks.paper.ledger import CLAIMS
 from proofs_checks.prover.strategy import find_certificate
 from theory.exact import require
@@ -42,19 +45,20 @@ class Run:
     """One pass over claims. Each derivation and each trial is carried out once."""
 
     def __init__(
-        self, seed: int = 0, full: bool = False, own: Mapping[str, Claim] | None = None
+        self,
+        seed: int = 0,
+        full: bool = False,
+        own: Mapping[str, Claim] | None = None,
+        effort: Effort = USUAL_EFFORT,
     ) -> None:
         require(0 <= seed < 2**32, f"the seed must be between 0 and {2**32 - 1}, not {seed}")
         self.seed, self.full, self.claims = seed, full, {**CLAIMS, **(own or {})}
-        self.checker = Checker(CITED, find_certificate, seed)
-        self.cross_check = CrossCheck(self.checker, seed, FULL_EFFORT if full else Effort())
+        self.coq = CoqRuns()
+        self.checker = Checker(CITED, find_certificate, seed, self.coq.cover)
+        self.cross_check = CrossCheck(self.checker, seed, FULL_EFFORT if full else effort)
         self._trials: dict[Trial, tuple[str, bool, str]] = {}
         self._started: dict[Trial, Future] = {}
         self._escapes: dict[Claim, list[str]] = {}
-
-    @functools.cached_property
-    def coq_run(self) -> dict[str, Any] | None:
-        return coq.last_run()
 
     def start_simulations(self, claims: Sequence[Claim], worker: Executor) -> None:
         """Hand the ledger's simulations to a worker. A user's own may not survive pickling."""
@@ -65,48 +69,66 @@ class Run:
 
     def reports(
         self, claims: Sequence[Claim], mutants: bool, progress: Progress | None = None
-    ) -> list[dict[str, Any]]:
+    ) -> list[Report]:
         """All derivations first, so that started simulations have time to finish."""
-        reports: dict[Claim, dict[str, Any]] = {}
+        reports: dict[Claim, Report] = {}
         for done, (trials, claim) in enumerate(itertools.product((False, True), claims)):
             if progress is not None:
                 progress(done, 2 * len(claims))
-            earlier = reports[claim]["seconds"] if trials else 0
-            reports[claim] = report = self.report(claim, mutants, trials)
-            report["seconds"] = round(earlier + report["seconds"], 3)
+            earlier = reports[claim].seconds if trials else 0
+            report = self.report(claim, mutants, trials)
+            reports[claim] = replace(report, seconds=round(earlier + report.seconds, 3))
         return list(reports.values())
 
-    def report(self, claim: Claim, mutants: bool = False, trials: bool = True) -> dict[str, Any]:
+    def report(self, claim: Claim, mutants: bool = False, trials: bool = True) -> Report:
         started = time.perf_counter()
         finding = self.checker.check(claim)
-        tested = self._tested(claim, finding) if trials and finding.failure is None else []
+        tested = self._tested(claim) if trials and finding.failure is None else []
         verdict, opinion = self.cross_check.verdict(claim), self.cross_check.opinion(claim)
         if not all(ok for _, ok, _ in tested):
             verdict = "open"
         elif tested and type(finding.argument) is Unsettled:
             verdict = "supported"
         evidence = [*self._diagnosed(finding), *_as_evidence(opinion), *tested]
+        theorems, rechecked = self.coq.theorems(claim, finding.argument)
+        if verdict != "open" and theorems_of(claim.id) and not theorems:
+            verdict, evidence = "open", [*evidence, ("coq", False, NOT_IN_COQ)]
         problems = [detail for _, ok, detail in evidence if not ok] + self._unrepaired(claim)
-        coq_run = self.coq_run if coq.theorems_of(claim.id) else None
-        report: dict[str, Any] = {
-            "id": claim.id,
-            "title": claim.title,
-            "verdict": verdict,
-            **labels.labels_of(claim, finding, verdict, coq_run),
-            "constant": claim.constant,
-            "evidence": [{"kind": kind, "ok": ok, "detail": what} for kind, ok, what in evidence],
-            "second_opinion": {"instances": opinion.instances, "objection": opinion.objection},
-            "repairs": list(claim.repairs),
-            "cites": [theorem.name for theorem in finding.cites],
-            "citation_only": _is_citation_only(finding),
-            "left_to_reader": [str(premise) for premise in finding.left_to_reader],
-            "missing": getattr(finding.argument, "missing", None),
+        escaped = self._escaped(claim) if mutants else []
+        settled, tried = verdict in ("proved", "refuted"), len(claim.mutants)
+        return Report(
+            id=claim.id,
+            title=claim.title,
+            verdict=verdict,
+            basis=basis_of(claim, self.checker, self.coq) if settled else None,
+            own=claim.id in OWN_STATEMENTS,
+            slip=bool(claim.slip),
+            remark=claim.id in REMARKS,
+            restates=RESTATES.get(claim.id),
+            theorems=theorems,
+            rechecked=rechecked,
+            constant=claim.constant,
+            evidence=[Check(*check) for check in evidence],
+            second_opinion=opinion,
+            repairs=list(claim.repairs),
+            cites=[theorem.name for theorem in finding.cites],
+            citation_only=_is_citation_only(finding) and not theorems,
+            left_to_reader=list(left_to_reader(claim, self.checker, self.coq)) if settled else [],
+            missing=getattr(finding.argument, "missing", None),
+            mutants=MutantCount(tried, tried - len(escaped)) if mutants else None,
+            problems=problems + escaped,
+            seconds=round(time.perf_counter() - started, 3),
+        )
+
+    def result(self, reports: Sequence[Report]) -> dict[str, Any]:
+        """As plain data."""
+        return {
+            "ok": not any(report.problems for report in reports),
+            "claims": [report.as_data() for report in reports],
+            "totals": standing.totals(reports),
+            "coq_rechecked": self.coq.local is not None
+            and all(report.rechecked for report in reports if report.theorems),
         }
-        if mutants:
-            tried, escaped = len(claim.mutants), self._escaped(claim)
-            report["mutants"] = {"tried": tried, "rejected": tried - len(escaped)}
-            problems += escaped
-        return {**report, "problems": problems, "seconds": round(time.perf_counter() - started, 3)}
 
     def _diagnosed(self, finding: Finding) -> list[tuple[str, bool, str]]:
         diagnosis = self.cross_check.diagnosis(finding)
@@ -128,16 +150,9 @@ class Run:
             if name not in self.claims or self.cross_check.verdict(self.claims[name]) != "proved"
         ]
 
-    def _tested(self, claim: Claim, finding: Finding) -> list[tuple[str, bool, str]]:
-        trials, argument = list(claim.trials), finding.argument
-        if claim.search:
-            example = argument.example if type(argument) is Proof else {}
-            search = Trial(
-                "search",
-                lambda *how: search_statement(argument.statement, example, claim.search, *how),
-            )
-            trials.insert(0, search)
-        return [self._outcome(trial) for trial in trials]
+    def _tested(self, claim: Claim) -> list[tuple[str, bool, str]]:
+        search = [Trial("search", lambda *_: self.cross_check.search(claim))] * bool(claim.search)
+        return [self._outcome(trial) for trial in (*search, *claim.trials)]
 
     def _outcome(self, trial: Trial) -> tuple[str, bool, str]:
         if trial not in self._trials:
@@ -163,7 +178,7 @@ def _as_evidence(opinion: Opinion) -> list[tuple[str, bool, str]]:
 
 def _is_citation_only(finding: Finding) -> bool:
     """The last step applies one cited theorem, and draws on nothing else by name."""
-    if finding.verdict != "proved" or type(finding.steps[-1].reason) is not By:
+    if finding.verdict != "proved" or not finding.steps or type(finding.steps[-1].reason) is not By:
         return False
     sources = finding.steps[-1].reason.sources
     return len(sources) == 1 and type(sources[0]) is Instance and type(sources[0].result) is Theorem
@@ -181,15 +196,38 @@ def check_claims(
 ) -> dict[str, Any]:
     """Check the named claims; with no names, all in `claims_file`, or else the whole ledger.
 
-    Returns `ok`, a report for each of the `claims`, and `totals`. `progress` gets (done, total).
+    Returns `ok`, a report for each of the `claims`, `totals`, and `coq_rechecked`, which is false
+    if the recorded run of Coq was used. `progress` gets (done, total).
     `parallel` simulates in a second process, so a calling script needs a `__main__` guard.
     """
+    run, reports = run_claims(ids, claims_file, full, mutants, seed, parallel, progress)
+    return run.result(reports)
+
+
+def run_claims(
+    ids: Sequence[str],
+    claims_file: str | Path | None,
+    full: bool,
+    mutants: bool,
+    seed: int,
+    parallel: bool,
+    progress: Progress | None,
+) -> tuple[Run, list[Report]]:
     own = catalogue.load_claims(claims_file) if claims_file is not None else {}
     chosen = catalogue.select([ids] if isinstance(ids, str) else ids, own)
     run = Run(seed, full, own)
     with second_process() as worker:
         if parallel:
             run.start_simulations(chosen, worker)
-        reports = run.reports(chosen, mutants, progress)
-    ok = not any(report["problems"] for report in reports)
-    return {"ok": ok, "claims": reports, "totals": standing.totals(reports)}
+        return run, run.reports(chosen, mutants, progress)
+
+
+def run_headlines() -> tuple[Run, list[Report]]:
+    run = Run(effort=Effort(tries=1))
+    return run, [run.report(CLAIMS[name], trials=False) for name in HEADLINES]
+
+
+def check_headlines() -> dict[str, Any]:
+    """As `check_claims`, for the main results, with no searches or simulations."""
+    run, reports = run_headlines()
+    return run.result(reports)

@@ -1,14 +1,16 @@
 """How reports are worded and counted, in the terminal, on the site and in the README."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-Report = Mapping[str, Any]
+from proofs_checks.checking.reports import Report
+from proofs_checks.coq.toolchain import how_to_recheck
 
+# What the reader must trust. A claim has the first of these that carries all of it.
 BASES = {
+    "coq": "Coq, and the reading of a statement that lacks nothing",
     "kernel": "our kernel and its libraries",
-    "citation": "the kernel, and textbook theorems as restated in our table",
-    "words": "a premise or an assumption that only a person can check",
+    "citation": "the kernel, and also textbook theorems as restated in our table",
+    "words": "the programs, and also a step that only a person can check",
 }
 QUALIFIERS = {
     "slip": "The paper is right here, once a trivial case or a misprint is set aside.",
@@ -29,48 +31,45 @@ GROUPS = {
 
 def qualifier(report: Report) -> str:
     """What must be said beside a verdict, lest it be taken for one on the paper as printed."""
-    return "our remark" if report["remark"] else "slip" if report["slip"] else ""
+    return "our remark" if report.remark else "slip" if report.slip else ""
 
 
 def grounds(report: Report) -> list[str]:
-    """Why to believe a verdict, the strongest ground first."""
-    if report["basis"] is None:
+    """Why to believe a verdict."""
+    if report.basis is None:
         return []
-    in_coq = {
-        "in full": "Checked in Coq, from definitions: you trust only Coq and its statement.",
-        "in part": "Checked in Coq in part: its statement there says less than the claim.",
-        None: "It has a proof in Coq, which was not rechecked here.",
-    }[report["checked_in_coq"]]
-    instances = report["second_opinion"]["instances"]
+    instances = report.second_opinion.instances
+    agrees = f"The second opinion agrees on {instances} instance{'s' * (instances > 1)}."
     return [
-        *([in_coq] if report["coq"] else []),
-        f"Basis {report['basis']}: {'without Coq, ' * bool(report['coq'])}you trust "
-        f"{BASES[report['basis']]}.",
-        f"The second opinion agrees on {instances} instance{'s' * (instances > 1)}."
-        if instances
-        else "It has no second opinion.",
+        f"Basis {report.basis}: you trust {BASES[report.basis]}.",
+        *["Coq checks the rest."] * (report.checked_in_coq == "in part"),
+        *[agrees if instances else "It has no second opinion."]
+        * bool(instances or not report.theorems),
     ]
 
 
-def marks(report: Report) -> list[str]:
-    """The same, in a word or two each."""
-    in_coq = {"in full": "Coq", "in part": "Coq in part"}.get(report["checked_in_coq"])
-    return list(filter(None, [in_coq, report["basis"]]))
+def coq_note(reports: Sequence[Report]) -> str | None:
+    """To be said once, of all these."""
+    if not any(report.theorems for report in reports):
+        return None
+    if all(report.rechecked for report in reports if report.theorems):
+        return "Coq has checked these very sources on this machine."
+    return f"For Coq, this is the recorded run on these very sources. {how_to_recheck()}"
 
 
 def group_of(report: Report) -> str:
-    if not report["own"]:
-        return f"other {report['verdict']}"
-    if report["basis"] is None:
+    if not report.own:
+        return f"other {report.verdict}"
+    if report.basis is None:
         return "open"
-    return "slip" if report["slip"] else str(report["verdict"])
+    return "slip" if report.slip else str(report.verdict)
 
 
 def totals(reports: Iterable[Report]) -> dict[str, dict[str, int]]:
     """For each group that has claims: their `total`, and how many stand on each basis.
 
     Of the total, `restated` repeat another statement, and `citation_only` apply one cited result;
-    `no_second_opinion` are settled without one, and `coq` were checked in Coq in full.
+    `no_second_opinion` are settled with neither one nor a theorem in Coq.
     """
     members: dict[str, list[Report]] = {group: [] for group in GROUPS}
     for report in reports:
@@ -78,14 +77,13 @@ def totals(reports: Iterable[Report]) -> dict[str, dict[str, int]]:
     return {
         group: {
             "total": len(found),
-            **{basis: sum(report["basis"] == basis for report in found) for basis in BASES},
-            "restated": sum(report["restates"] is not None for report in found),
-            "citation_only": sum(report["citation_only"] for report in found),
+            **{basis: sum(report.basis == basis for report in found) for basis in BASES},
+            "restated": sum(report.restates is not None for report in found),
+            "citation_only": sum(report.citation_only for report in found),
             "no_second_opinion": sum(
-                bool(report["basis"]) and not report["second_opinion"]["instances"]
+                bool(report.basis) and not (report.second_opinion.instances or report.theorems)
                 for report in found
             ),
-            "coq": sum(report["checked_in_coq"] == "in full" for report in found),
         }
         for group, found in members.items()
         if found

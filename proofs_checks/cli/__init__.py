@@ -8,6 +8,7 @@ from proofs_checks.cli import bounds, calculators, claims, constants, coq, inequ
 
 def application() -> typer.Typer:
     app = new_app("Check the paper's claims, evaluate its constants, and prove inequalities.")
+    app.command("headlines")(claims.headlines)
     app.command("run")(claims.run)
     app.command("show")(claims.show)
     app.command("list")(claims.list_ids)

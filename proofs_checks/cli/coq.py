@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ole.cli.terminal import JsonFlag, print_json, progress_bar
+from theory.errors import require
 
 
 def _print(result: dict[str, Any], summary: bool) -> None:
@@ -37,12 +38,17 @@ def coq(
     if_installed: Annotated[
         bool, typer.Option("--if-installed", help="Without Coq, say so in one line and exit 0.")
     ] = False,
+    ship: Annotated[
+        bool, typer.Option("--record", help="Replace the package's recorded run with this one.")
+    ] = False,
     json: JsonFlag = False,
 ) -> None:
     """Compile and recheck the Coq proofs, and list each theorem's statement and axioms."""
-    from proofs_checks.coq.checking import check_in_coq, failed, not_rechecked
-    from proofs_checks.coq.toolchain import NotInstalled
+    from proofs_checks.coq import record
+    from proofs_checks.coq.checking import check_in_coq, failed
+    from proofs_checks.coq.toolchain import NotInstalled, how_to_recheck
 
+    require(not (ship and ids), "a record is of all the claims, so name none")
     try:
         with progress_bar() as bar:
             task = bar.add_task("Coq", total=None)
@@ -52,8 +58,10 @@ def coq(
     except NotInstalled:
         if not if_installed:
             raise
-        line = not_rechecked(installed=False)
+        line = f"The Coq proofs were not rechecked here. {how_to_recheck()}"
         return print_json(failed(line)) if json else print(line)
+    if ship and result["ok"] and (run := record.local()):
+        record.ship(run)
     if json:
         print_json(result)
     else:

@@ -8,7 +8,7 @@ from typing import Any
 
 from proofs_checks.coq.index import examples_in, theorems_in
 from proofs_checks.coq.sources import ROOT_MODULE, module_of
-from proofs_checks.coq.toolchain import Rejected, call, compile_file
+from proofs_checks.coq.toolchain import CoqFailure, call, compile_file
 
 ALLOWED_AXIOMS = (
     "ClassicalDedekindReals.sig_forall_dec",
@@ -16,21 +16,22 @@ ALLOWED_AXIOMS = (
     "Classical_Prop.classic",
     "FunctionalExtensionality.functional_extensionality_dep",
 )
-# The standard library's machine integers and floats, with which the `interval` tactic computes.
-ALLOWED_MODULES = ("PrimInt63", "Uint63", "PrimFloat", "FloatAxioms")
-
-
-def is_allowed(axiom: str) -> bool:
-    return axiom in ALLOWED_AXIOMS or axiom.rpartition(".")[0] in ALLOWED_MODULES
 
 
 def _axioms(printed: str, owner: str) -> list[str]:
     # An entry starts in the first column, and its type is indented.
     entries = re.findall(r"^\S+", printed.replace("Closed under the global context", ""), re.M)
     axioms = sorted(set(entries) - {"Axioms:"})
-    if foreign := [axiom for axiom in axioms if not is_allowed(axiom)]:
-        raise Rejected(f"{owner} rests on what is not an allowed axiom: {', '.join(foreign)}")
+    if foreign := [axiom for axiom in axioms if axiom not in ALLOWED_AXIOMS]:
+        raise CoqFailure(f"{owner} rests on what is not an allowed axiom: {', '.join(foreign)}")
     return axioms
+
+
+def _lemmas(printed: str, loaded: Sequence[str]) -> list[str]:
+    """Those of ours among the entries. Nothing is imported, so each has its module."""
+    modules = {Path(file).stem for file in loaded}
+    entries = re.findall(r"^(?:\w+\.)*(\w+)\.([\w']+)(?=\s)", printed, re.M)
+    return sorted({name for module, name in entries if module in modules})
 
 
 def _statement(printed: str) -> str:
@@ -60,11 +61,11 @@ def _refuse_unread_names(name: str, statement: str, unread: Sequence[str]) -> No
     modules = {Path(file).stem for file in unread}
     for qualified in re.findall(r"\w+(?:\.\w+)+", statement):
         if modules & set(qualified.split(".")[:-1]):
-            raise Rejected(f"the statement of {name} holds {qualified}, which is no definition")
+            raise CoqFailure(f"the statement of {name} holds {qualified}, which is no definition")
 
 
 def audit(folder: Path, file: str, text: str, loaded: Sequence[str]) -> dict[str, Any]:
-    """The statement of each theorem and example in a compiled file, and each theorem's axioms.
+    """The statement of each theorem and example in a compiled file, and what each theorem uses.
 
     `loaded` lists the file and all of ours that it imports.
     """
@@ -82,6 +83,8 @@ def audit(folder: Path, file: str, text: str, loaded: Sequence[str]) -> dict[str
         f"Definition examples := ({', '.join(['tt', *(f'@{module}.{e}' for e in examples)])}).",
         f'Redirect "{stem}.examples" Print Assumptions examples.',
         *(f'Redirect "{stem}.{n}.axioms" Print Assumptions {module}.{n}.' for n in theorems),
+        "Set Printing Depth 1.",
+        *(f'Redirect "{stem}.{n}.uses" Print Opaque Dependencies {module}.{n}.' for n in theorems),
         "From Coq Require Import Reals List.",
         "From Coquelicot Require Import Coquelicot.",
         *(f"Import {module_of(definition)}." for definition in definitions),
@@ -103,6 +106,7 @@ def audit(folder: Path, file: str, text: str, loaded: Sequence[str]) -> dict[str
         _refuse_unread_names(name, entry["statement"], unread)
     for name in theorems:
         found[name]["axioms"] = _axioms(printed(f"{name}.axioms"), name)
+        found[name]["uses"] = [name, *_lemmas(printed(f"{name}.uses"), loaded)]
     _axioms(printed("examples"), f"an example in {file}")
     return found
 
@@ -112,6 +116,6 @@ def recheck(folder: Path, files: Sequence[str]) -> None:
     modules = [option for file in files for option in ("-norec", module_of(file))]
     summary = call(folder, "coqchk", "-silent", "-o", *modules)
     if "* Axioms:" not in summary:
-        raise Rejected(f"coqchk listed no axioms, so its answer is not understood:\n{summary}")
+        raise CoqFailure(f"coqchk listed no axioms, so its answer is not understood:\n{summary}")
     if ours := re.findall(rf"^\s+({ROOT_MODULE}\.\S+)$", summary, re.M):
-        raise Rejected(f"assumed, admitted or left unchecked in our sources: {', '.join(ours)}")
+        raise CoqFailure(f"assumed, admitted or left unchecked in our sources: {', '.join(ours)}")

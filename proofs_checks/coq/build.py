@@ -17,7 +17,7 @@ from proofs_checks.coq.audit import audit, recheck
 from proofs_checks.coq.sources import Sources, digest
 from proofs_checks.coq.toolchain import call, compile_file, fingerprint
 
-Report = Callable[[int, int], None]
+Progress = Callable[[int, int], None]
 MOST_PROCESSES = 8
 
 
@@ -46,25 +46,26 @@ class Build:
 
     def __init__(self, folder: Path, sources: Sources, wanted: Iterable[str]) -> None:
         self.folder, self.sources = folder, sources
-        tools = digest(fingerprint(folder), checker_digest())
+        self.version, libraries = fingerprint(folder)
+        tools = digest(self.version, libraries, checker_digest())
         for file, text in sources.items():
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (folder / file).write_text(text, "utf-8")
         self.imports = _imports(folder, sources)
-        files = self._below(wanted)
+        files = self.below(wanted)
         self.keys: dict[str, str] = {}
         for file in graphlib.TopologicalSorter({f: self.imports[f] for f in files}).static_order():
             below = [self.keys[other] for other in self.imports[file]]
             self.keys[file] = digest(tools, file, sources[file], below)
 
-    def _below(self, files: Iterable[str]) -> list[str]:
+    def below(self, files: Iterable[str]) -> list[str]:
         reached = list(dict.fromkeys(files))
         for file in reached:
             reached += [other for other in self.imports[file] if other not in reached]
         return reached
 
-    def run(self, fresh: bool, report: Report) -> dict[str, dict[str, Any]]:
-        """The audit of each file. Raises `Rejected` at the first that fails."""
+    def run(self, fresh: bool, report: Progress) -> dict[str, dict[str, Any]]:
+        """The audit of each file. Raises `CoqFailure` at the first that fails."""
         audits: dict[str, dict[str, Any]] = {}
         for file in [] if fresh else self.keys:
             imports_restored = all(other in audits for other in self.imports[file])
@@ -104,7 +105,7 @@ class Build:
                 report(compiled := compiled + 1)
 
     def _audit(self, file: str) -> dict[str, Any]:
-        return audit(self.folder, file, self.sources[file], self._below([file]))
+        return audit(self.folder, file, self.sources[file], self.below([file]))
 
     def _restore(self, file: str) -> dict[str, Any] | None:
         record = cache.read_record(self.keys[file]) or {}

@@ -38,7 +38,7 @@ def write_coq(answer: Mapping[str, Any], path: str | Path) -> dict[str, Any]:
             compiled = True
         except toolchain.NotInstalled as missing:
             note = str(missing)
-        except toolchain.Rejected as rejection:
+        except toolchain.CoqFailure as rejection:
             text, note = None, f"Coq rejected our translation: {str(rejection).splitlines()[-1]}"
     if text is not None:
         write_atomically(Path(path), text.encode())

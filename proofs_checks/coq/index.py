@@ -21,6 +21,9 @@ _THEOREM = re.compile(
     re.DOTALL,
 )
 _EXAMPLE = re.compile(r"\(\* Meets: (?P<theorems>[\w,\s]+?) \*\)\nExample (?P<name>\w+)")
+_DECLARATION = re.compile(
+    r"^(?:Local )?(?P<kind>Definition|Fixpoint|Record|Lemma|Theorem|Example) (?P<name>[\w']+)", re.M
+)
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,34 @@ def examples_in(sources: Sources) -> list[CoqExample]:
         for file, text in sources.items()
         for found in _EXAMPLE.finditer(text)
     ]
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a name is declared, and whether a comment ends on the line above."""
+
+    kind: str
+    file: str
+    line: int
+    commented: bool
+
+
+def places_in(sources: Sources) -> dict[str, list[Place]]:
+    """Of each definition, field of a record, lemma, theorem and example."""
+    places: dict[str, list[Place]] = {}
+    for file, text in sources.items():
+        for found in _DECLARATION.finditer(text):
+            above = text[: found.start()]
+            place = Place(found["kind"], file, above.count("\n") + 1, above.endswith("*)\n"))
+            body = text[found.end() :].partition("}")[0] if found["kind"] == "Record" else ""
+            for name in (found["name"], *re.findall(r"[{;]\s*(\w+) :", body)):
+                places.setdefault(name, []).append(place)
+    return places
+
+
+@functools.cache
+def shipped_places() -> dict[str, list[Place]]:
+    return places_in(shipped_sources())
 
 
 @functools.cache

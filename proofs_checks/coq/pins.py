@@ -1,15 +1,16 @@
-"""A digest of what claims state, kept beside each Coq theorem that is written out for them.
+"""Digests of claims: for each Coq theorem that is written out for them, and for the record.
 
-It covers the formal statement and the kind of argument. Prose, TeX, steps and examples may change
-freely. The text that is digested is our own, so it does not follow SymPy's printer or its order.
+A pin covers the statement, in words and in symbols, and the verdict. Ideas, TeX and examples may
+change freely. The text that is digested is our own, and does not follow SymPy's printer.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import sympy as sp
 
 from proofs_checks.coq.sources import digest
-from proofs_checks.kernel.claims import Proof, Refutation
+from proofs_checks.kernel.claims import Claim, CoqProof, CoqRefutation, Proof
 from proofs_checks.kernel.statements import Premise, Relation
 from proofs_checks.kernel.terms import Abbreviation, Name
 
@@ -31,16 +32,28 @@ def _line(line: Relation | Premise) -> list[str]:
     return [line.op if isinstance(line, Relation) else line.text, *map(_term, line.parts)]
 
 
-def _content(argument: Proof | Refutation) -> list[object]:
+def _content(claim: Claim, argument: Any) -> list[object]:
     statement, grows = argument.statement, getattr(argument, "grows", None)
-    return [
-        type(argument).__name__,
+    content: list[object] = [
+        claim.says,
+        isinstance(argument, Proof | CoqProof),
         _term(grows) if grows else "",
-        sorted(map(_term, statement.constants)),
-        sorted(map(_line, statement.hypotheses)),
-        sorted(map(_line, statement.conclusions)),
     ]
+    if statement is not None:
+        content.append(sorted(map(_term, statement.constants)))
+        content += [sorted(map(_line, x)) for x in (statement.hypotheses, statement.conclusions)]
+    return content
 
 
-def pin_of(arguments: Sequence[Proof | Refutation]) -> str:
-    return digest([_content(argument) for argument in arguments])[:DIGITS]
+def pin_of(claims: Sequence[Claim]) -> str:
+    return digest([_content(claim, claim.build()) for claim in claims])[:DIGITS]
+
+
+def lemmas_named(argument: Any) -> list[str]:
+    in_coq = isinstance(argument, CoqProof | CoqRefutation)
+    return [lemma for *_, lemma in argument.steps] if in_coq else []
+
+
+def digest_of(claim: Claim, argument: Any) -> str:
+    """All of a claim that a run of Coq looks at."""
+    return digest(_content(claim, argument), lemmas_named(argument))

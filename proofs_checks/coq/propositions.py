@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 import sympy as sp
 
 from proofs_checks.coq.translation import Translator, Untranslatable, free_axes, is_whole
-from proofs_checks.kernel.claims import Claim, Proof, Refutation
+from proofs_checks.kernel.claims import Claim, CoqProof, Proof, Unsettled
 from proofs_checks.kernel.statements import Relation, Statement
 
 _HEADER = """(* Generated from the claim objects by proofs_checks.coq.propositions. *)
 From Coq Require Import Reals.
-From OLE Require Import Definitions.Functions Definitions.Laws.
+From OLE Require Import Definitions.Functions Definitions.Laws Definitions.Coin.
 Open Scope R_scope.
 """
 
@@ -48,11 +48,13 @@ def _quantified(quantifier: str, binders: Sequence[str], body: str) -> str:
     return f"{quantifier} {' '.join(binders)},\n  {body}" if binders else body
 
 
-def propositions(statement: Statement, large: sp.Symbol | None = None) -> tuple[str, str]:
+def propositions(
+    statement: Statement, large: sp.Symbol | None = None, on_a_coin: bool = False
+) -> tuple[str, str]:
     """What the statement says, and that its hypotheses can be met.
 
     With `large`, it says so only for all large values of that count, so that no small case can
-    refute it.
+    refute it. `on_a_coin` fixes every law: one that is left open need not be a measure.
     """
     if statement.introduces:
         raise Untranslatable("the statement introduces families of its own")
@@ -63,7 +65,9 @@ def propositions(statement: Statement, large: sp.Symbol | None = None) -> tuple[
     finite = [_at_every_point(words, f"has_mean {f}", e) for e, f in words.integrands.items()]
     constants, constant_facts = _bound(words, statement.constants)
     binders, facts = _bound(words, [v for v in words.variables if v not in statement.constants])
-    binders += [f"({space} : Type) ({law} : law {space})" for space, law in words.outcomes.values()]
+    laws = words.outcomes.values()
+    if not on_a_coin:
+        binders += [f"({space} : Type) ({law} : law {space})" for space, law in laws]
     binders += [f"({name} : {kind})" for name, kind in sorted(words.families.items())]
     named = "".join(f"let {name} := {body} in\n  " for name, body in words.definitions.items())
     given = [*facts, *hypotheses, *dict.fromkeys(finite)]
@@ -79,30 +83,20 @@ def propositions(statement: Statement, large: sp.Symbol | None = None) -> tuple[
     if constants:
         says = _quantified("exists", constants, " /\\ ".join([*constant_facts, f"({says})"]))
     met = named + (" /\\\n  ".join([*constant_facts, *given]) or "True")
-    return says, _quantified("exists", [*constants, *binders], met)
-
-
-def _stated(argument: Proof | Refutation) -> tuple[str, str]:
-    if isinstance(argument, Proof):
-        return propositions(argument.statement)
-    says, met = propositions(argument.statement, argument.grows)
-    return f"~ ({says})", met
-
-
-def can_be_generated(argument: Proof | Refutation) -> bool:
-    try:
-        _stated(argument)
-    except Untranslatable:
-        return False
-    return True
+    coins = "".join(f"let {s} := bool in let {law} := fair_coin in\n  " for s, law in laws)
+    fixed = coins if on_a_coin else ""
+    return fixed + says, fixed + _quantified("exists", [*constants, *binders], met)
 
 
 def _verdict(claim: Claim) -> tuple[str, str]:
     argument = claim.build()
     try:
-        if not isinstance(argument, Proof | Refutation):
-            raise Untranslatable("it is neither proved nor refuted")
-        return _stated(argument)
+        if isinstance(argument, Unsettled) or argument.statement is None:
+            raise Untranslatable("it has no settled statement in symbols")
+        if isinstance(argument, Proof | CoqProof):
+            return propositions(argument.statement)
+        says, met = propositions(argument.statement, argument.grows, on_a_coin=True)
+        return f"~ ({says})", met
     except Untranslatable as error:
         raise Untranslatable(f"{claim.id} cannot be stated in Coq: {error}") from None
 

@@ -9,7 +9,7 @@ Sources = Mapping[str, str]
 
 THEORIES = Path(__file__).parent / "theories"
 ROOT_MODULE = "OLE"
-_READING_ORDER = ["Functions", "Laws", "Bandits", "Agents", "Ole"]
+_READING_ORDER = ["Functions", "Laws", "Bandits", "Classes", "PrintedBounds", "Agents", "Ole"]
 
 
 def shipped_sources() -> dict[str, str]:

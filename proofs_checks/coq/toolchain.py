@@ -16,7 +16,7 @@ _PROGRAMS = {"coqc": "compile", "coqchk": "check", "coqdep": "dep"}
 _MODULES = {"Coquelicot": "Coquelicot", "Interval": "Tactic"}
 
 
-class Rejected(Exception):
+class CoqFailure(Exception):
     """Coq, or our audit of its answer, does not accept the sources."""
 
 
@@ -59,9 +59,9 @@ def call(folder: Path, program: str, *arguments: str) -> str:
             check=False,
         )
     except subprocess.TimeoutExpired:
-        raise Rejected(f"{program} took over {SECONDS_ALLOWED} s on {arguments[-1]}") from None
+        raise CoqFailure(f"{program} took over {SECONDS_ALLOWED} s on {arguments[-1]}") from None
     if done.returncode:
-        raise Rejected(done.stdout.strip() or f"{program} failed on {arguments[-1]}")
+        raise CoqFailure(done.stdout.strip() or f"{program} failed on {arguments[-1]}")
     return done.stdout
 
 
@@ -82,16 +82,19 @@ def require_libraries(folder: Path, libraries: Sequence[str]) -> str:
     (folder / "Probe.v").write_text("".join(["From Coq Require Reals.\n", *lines]), "utf-8")
     try:
         compile_file(folder, "Probe.v")
-    except Rejected:
+    except CoqFailure:
         wanted = " and ".join(libraries) or "its standard library"
         raise NotInstalled(f"Coq cannot load {wanted}; {advice}") from None
     return found[1]
 
 
-def fingerprint(folder: Path) -> str:
-    """Changes with Coq or any library: a compiled file holds the digests of all that it loads."""
-    version = require_libraries(folder, ["Coquelicot"]).encode()
-    return hashlib.sha256(version + (folder / "Probe.vo").read_bytes()).hexdigest()
+def fingerprint(folder: Path) -> tuple[str, str]:
+    """Coq's version, and a digest of the libraries: a compiled file holds those that it loads."""
+    version = require_libraries(folder, ["Coquelicot"])
+    return version, hashlib.sha256((folder / "Probe.vo").read_bytes()).hexdigest()
 
 
-INSTALL = install_advice()
+def how_to_recheck() -> str:
+    if is_installed():
+        return "To repeat it, run `ole-check coq`."
+    return f"To repeat it, install Coq and run `ole-check coq`: {install_advice()}."

@@ -9,6 +9,7 @@ from typing import Any
 
 import lark
 
+from proofs_checks.evidence.second_opinion.choices import Choices
 from proofs_checks.evidence.second_opinion.conditions import Condition
 from proofs_checks.evidence.second_opinion.formulas import Node, Symbol, call, number, variable
 from proofs_checks.evidence.second_opinion.opinions import Opinion, on_point
@@ -72,7 +73,11 @@ def _points(region: Goal, scales: Sequence[Fraction]) -> Iterator[Values]:
 
     def draw(x: Any) -> Fraction:
         (lo, hi), (low, high, *_) = region.box[x], marks[x]
-        if scales and rng.random() < 0.4 and lo <= (value := at_scale(scales, rng)) <= hi:
+        if (
+            scales
+            and rng.random() < 0.4
+            and lo <= (value := at_scale(scales, Choices.seeded(rng.random()))) <= hi
+        ):
             return value
         stretch = 10 ** rng.choice([0, 0, 1, 3, 9])
         low -= (stretch - 1) * (not lo.is_finite)

@@ -2,13 +2,20 @@
 
 from dataclasses import dataclass, field
 
-from proofs_checks.evidence.second_opinion.opinions import Effort, Opinion, on_proof, on_refutation
-from proofs_checks.kernel.claims import Lemma, Proof
+from proofs_checks.evidence.second_opinion.opinions import (
+    Effort,
+    Opinion,
+    on_proof,
+    on_ranges,
+    on_refutation,
+)
+from proofs_checks.kernel.claims import Claim, Lemma, Proof
 from proofs_checks.kernel.failures import FalseAt, Rejected
 from proofs_checks.kernel.statements import Premise, Relation, ge
 from proofs_checks.kernel.verdicts import Checker, Finding
 
-FULL_EFFORT = Effort(tries=2_000, work=600_000)
+USUAL_EFFORT, FULL_EFFORT = Effort(), Effort(tries=2_000, work=600_000)
+SEARCH_SHARE = 5  # A claim's own search gets this much less effort: its draws are aimed.
 
 
 @dataclass
@@ -36,7 +43,7 @@ class CrossCheck:
         return "open" if self.opinion(result).objection else self.checker.check(result).verdict
 
     def _on(self, finding: Finding) -> Opinion:
-        if finding.verdict == "open" or _in_words(finding):
+        if finding.verdict == "open" or finding.argument.statement is None or _in_words(finding):
             return Opinion()
         argument, statement = finding.argument, finding.argument.statement
         if finding.verdict == "refuted":
@@ -44,6 +51,17 @@ class CrossCheck:
         return on_proof(
             statement.hypotheses, statement.conclusions, argument.example, self.seed, self.effort
         )
+
+    def search(self, claim: Claim) -> tuple[bool, str]:
+        """Whether the claim holds on the ranges of its `search`, and what was seen."""
+        argument, tries = self.checker.check(claim).argument, self.effort.tries // SEARCH_SHARE
+        example, effort = getattr(argument, "example", {}), Effort(tries, self.effort.work)
+        opinion = on_ranges(argument.statement, example, claim.search, self.seed, effort)
+        if opinion.objection is not None:
+            return False, f"the statement fails: {opinion.objection}"
+        if not opinion.instances:
+            return False, "no random instance met the hypotheses"
+        return True, f"no counterexample among {opinion.instances} instances from its own ranges"
 
     def diagnosis(self, finding: Finding) -> str | None:
         """Whether the step that the kernel rejected is false, or only too hard."""

@@ -24,10 +24,15 @@ class Formula:
 
 @dataclass(frozen=True)
 class Link:
-    """To a claim (or its id), a lemma or a cited theorem. Only the site can follow it."""
+    """To a claim (or its id), a lemma, a cited theorem or a CoqName. Only the site follows it."""
 
     target: Any
     text: str
+
+
+@dataclass(frozen=True)
+class CoqName:
+    name: str
 
 
 @dataclass(frozen=True)
@@ -65,8 +70,10 @@ class Reasoning:
 
 @dataclass(frozen=True)
 class ProofStep:
+    """A formula that is text belongs to a step in Coq, and is set after its sentence."""
+
     definitions: Sequence[Line]
-    formula: Formula
+    formula: Formula | str
     why: str
     kind: str
     sources: Line
@@ -78,7 +85,12 @@ class Steps:
     steps: Sequence[ProofStep]
 
 
-Block = Paragraph | Bullets | Clauses | Steps | Reasoning
+@dataclass(frozen=True)
+class CoqSource:
+    text: str
+
+
+Block = Paragraph | Bullets | Clauses | Steps | Reasoning | CoqSource
 
 
 @dataclass(frozen=True)

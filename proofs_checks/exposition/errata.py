@@ -40,8 +40,8 @@ def grouped() -> dict[str, list[Claim]]:
 
 def _entry(outline: Outline, keys: tuple[str, ...]) -> Iterator[str]:
     claim = outline.claim
-    if outline.report["problems"]:
-        raise RuntimeError(f"{claim.id} fails its check: {outline.report['problems'][0]}")
+    if outline.report.problems:
+        raise RuntimeError(f"{claim.id} fails its check: {outline.report.problems[0]}")
     yield rf"\subsection{{{latex.prose(outline.heading)}}}"
     yield rf"\texttt{{{latex.prose(claim.id)}}}\quad {latex.prose(claim.place)}"
     sections = outline.sections(keys)
@@ -86,7 +86,7 @@ def errata_paper() -> str:
         body.append(rf"\section{{{latex.prose(topic)}}}")
         body += [SLIPS_NOTE] if topic == SLIPS else []
         for outline in outlines:
-            brief = outline.claim.slip and outline.report["verdict"] == "proved"
+            brief = outline.claim.slip and outline.report.verdict == "proved"
             body += _entry(outline, ("grounds", "says", "repair") if brief else _ERRATUM)
     body += [r"\section{The algorithms}", latex.prose(ALGORITHMS_NOTE)]
     body += [r"\appendix", r"\section{The repaired statements}"]

@@ -13,6 +13,8 @@ from proofs_checks.exposition.blocks import (
     Block,
     Bullets,
     Clauses,
+    CoqName,
+    CoqSource,
     Formula,
     Line,
     Link,
@@ -35,6 +37,7 @@ h1 {{ font-size: 1.5em; }} h2 {{ font-size: 1.15em; }} li {{ margin: .3em 0; }}
 dl {{ display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .5em 1em;
   align-items: baseline; }}
 dt {{ font-weight: bold; }} dd {{ margin: 0; }} .formula {{ overflow-x: auto; padding: .2em 0; }}
+.displayed {{ margin-left: 1.5em; }} pre {{ overflow-x: auto; font-size: .8em; }}
 .reason {{ opacity: .75; font-size: .9em; }} .kind {{ font-variant: small-caps; }}
 </style></head><body>
 <h1>{title}</h1>
@@ -49,7 +52,7 @@ def _each(template: str, items: Sequence[Markup]) -> Markup:
 
 
 class HtmlWriter:
-    """The site overrides `math`, `link` and `kind`."""
+    """The site overrides `math`, `link`, `kind` and `coq`."""
 
     def math(self, source: str) -> Markup:
         element = convert_to_element(source)
@@ -58,10 +61,14 @@ class HtmlWriter:
         return Markup(ElementTree.tostring(element, encoding="unicode"))
 
     def link(self, link: Link) -> Markup:
-        return escape(link.text)
+        is_code = isinstance(link.target, CoqName)
+        return Markup("<code>{}</code>").format(link.text) if is_code else escape(link.text)
 
     def kind(self, kind: str) -> Markup:
         return Markup('<span class="kind">[{}]</span>').format(kind)
+
+    def coq(self, text: str) -> Markup:
+        return Markup("<pre>{}</pre>").format(text)
 
     def prose(self, text: str) -> Markup:
         lowered = tex.SUBSCRIPT.sub(lambda m: f"<sub>{m[1] or m[2]}</sub>", str(escape(text)))
@@ -81,6 +88,12 @@ class HtmlWriter:
         return _each('<div class="formula">{}</div>', [self.line(line) for line in lines])
 
     def _step(self, step: ProofStep) -> Markup:
+        if isinstance(step.formula, str):
+            layout = '{}<div class="formula displayed">{}</div><div class="reason">{} {}</div>'
+            why, formula = self.prose(step.why), self.prose(step.formula)
+            return Markup(layout).format(
+                why, formula, self.kind(step.kind), self.line(step.sources)
+            )
         lines: list[Line] = [["Let ", *line, "."] for line in step.definitions]
         return Markup('{}<div class="reason">{} {} {}{}</div>').format(
             self._formulas([*lines, ["⋯" * step.formula.continued, step.formula]]),
@@ -98,6 +111,8 @@ class HtmlWriter:
             paragraph = Markup('<div class="formula" style="margin-left: {}em">{}</div>')
             parts = (paragraph.format(min(depth, 4), self.line(x)) for depth, x in block.paragraphs)
             return Markup("").join(parts)
+        if isinstance(block, CoqSource):
+            return self.coq(block.text)
         if isinstance(block, Bullets):
             items = _each('<li class="formula">{}</li>', [self.line(x) for x in block.lines])
             return Markup("<ul>{}</ul>").format(items)

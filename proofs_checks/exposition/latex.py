@@ -11,8 +11,11 @@ from proofs_checks.exposition.blocks import (
     Block,
     Bullets,
     Clauses,
+    CoqName,
+    CoqSource,
     Formula,
     Line,
+    Link,
     Math,
     Paragraph,
     ProofStep,
@@ -46,6 +49,7 @@ _SYMBOLS = {
     "Π": r"\Pi", "∫": r"\int", "⌈": r"\lceil", "⌉": r"\rceil", "⌊": r"\lfloor", "⌋": r"\rfloor",
     "⟨": r"\langle", "⟩": r"\rangle", "𝒩": r"\mathcal{N}", "ℝ": r"\mathbb{R}", "𝔼": r"\mathbb{E}",
     "ς": r"\varsigma", "ϕ": r"\phi", "⊂": r"\subset", "Ω": r"\Omega",
+    "←": r"\leftarrow", "∓": r"\mp",
 }  # fmt: skip
 _ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde"}
 _LETTERS = re.compile(r"[ -~À-ÏÑ-Öà-ïñ-öø-ýØ-ÝßąćčęěłńňőřśšůűźżžΓΔΘΛΞΦΨα-ξπ-ω½¼¾§–—‘’“”†‡]")
@@ -90,6 +94,8 @@ def line(parts: Line) -> str:
             texts.append(r"\allowbreak".join(rf"\piece{{{piece}}}" for piece in pieces))
         elif isinstance(part, Strong):
             texts.append(rf"\textbf{{{prose(part.text)}}}")
+        elif isinstance(part, Link) and isinstance(part.target, CoqName):
+            texts.append(rf"\texttt{{{unicode_to_latex(part.text)}}}")
         else:
             texts.append(prose(part if isinstance(part, str) else part.text))
     return "".join(texts)
@@ -102,6 +108,10 @@ def _environment(name: str, items: Iterable[str]) -> str:
 
 
 def _step(step: ProofStep) -> str:
+    if isinstance(step.formula, str):
+        source = line([f"[{step.kind}] ", *step.sources])
+        shown = rf"\within{{2}}{{{prose(step.formula)}}}"
+        return r"\item " + "\n\n".join([prose(step.why), shown, rf"{{\small {source}\par}}"])
     lines = [line(["Let ", *definition, "."]) for definition in step.definitions]
     reason = line([f"{step.why} [{step.kind}] ", *step.sources])
     told = [rf"{{\small {block(step.reasoning)}}}"] if step.reasoning else []
@@ -116,6 +126,8 @@ def block(part: Block) -> str:
         return "\n\n".join(
             rf"\within{{{min(depth, 8)}}}{{{line(each)}}}" for depth, each in part.paragraphs
         )
+    if isinstance(part, CoqSource):
+        return f"{{\\scriptsize\\begin{{verbatim}}\n{part.text}\n\\end{{verbatim}}}}"
     if isinstance(part, Bullets):
         return _environment("itemize", (rf"\item {line(each)}" for each in part.lines))
     if isinstance(part, Clauses):

@@ -9,6 +9,7 @@ import sympy as sp
 from proofs_checks.checking import descriptions
 from proofs_checks.exposition.blocks import (
     Clauses,
+    CoqName,
     Formula,
     Line,
     Link,
@@ -131,6 +132,15 @@ def steps_block(finding: Finding) -> Steps:
         )
         named += descriptions.abbreviations(step.relation.parts)
     return Steps(steps)
+
+
+def coq_steps_block(finding: Finding) -> Steps:
+    return Steps(
+        [
+            ProofStep([], formula, why, "coq", [Link(CoqName(lemma), lemma)])
+            for why, formula, lemma in descriptions.coq_steps(finding)
+        ]
+    )
 
 
 def _source(source: Any, numbers: Mapping[Step, int]) -> str | Link | None:

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofs_checks.checking import descriptions, standing
+from proofs_checks.checking.reports import Report
 from proofs_checks.checking.runs import Run
 from proofs_checks.exposition import mathematics
 from proofs_checks.exposition.blocks import (
     Block,
     Bullets,
+    CoqName,
+    CoqSource,
     Line,
     Link,
     Math,
@@ -18,7 +21,7 @@ from proofs_checks.exposition.blocks import (
     Strong,
     joined,
 )
-from proofs_checks.kernel.claims import Claim
+from proofs_checks.kernel.claims import Claim, Refutation
 from proofs_checks.kernel.verdicts import Finding
 from proofs_checks.paper import catalogue, notation, numbering
 from proofs_checks.paper.ledger import CLAIMS
@@ -26,14 +29,14 @@ from proofs_checks.paper.ledger import CLAIMS
 # Of a page. The terminal has its own.
 ORDER = (
     *("grounds", "says", "formal", "symbols", "reading", "idea", "witness", "steps", "repair"),
-    *("checks", "relatives", "paper"),
+    *("coq", "checks", "relatives", "paper"),
 )
 
 
-def verdict_words(report: Mapping[str, Any]) -> str:
-    if report["problems"]:
+def verdict_words(report: Report) -> str:
+    if report.problems:
         return "FAILED"
-    return f"slip: {report['verdict']}" if report["slip"] else str(report["verdict"])
+    return f"slip: {report.verdict}" if report.slip else str(report.verdict)
 
 
 def links(names: Iterable[str]) -> Line:
@@ -51,7 +54,7 @@ class Outline:
 
     claim: Claim
     finding: Finding
-    report: Mapping[str, Any]
+    report: Report
 
     @classmethod
     def of(cls, claim: Claim, run: Run) -> "Outline":
@@ -65,7 +68,7 @@ class Outline:
 
     def sections(self, keys: Sequence[str]) -> dict[str, Section]:
         """Those of these sections that the claim has, in this order."""
-        verdict, remark = self.report["verdict"], self.report["remark"]
+        verdict, remark = self.report.verdict, self.report.remark
         refuted = verdict == "refuted"
         parts = {
             "grounds": ("", self._grounds),
@@ -80,6 +83,7 @@ class Outline:
             "reading": ("Our reading", lambda: _paragraph(self.claim.reading)),
             "steps": ("Steps for the witness" if refuted else "Proof", self._steps),
             "repair": ("What is true" if remark else "The repair", self._repair),
+            "coq": ("In Coq", self._coq),
             "checks": ("Further checks", self._checks),
             "relatives": ("Related claims", self._relatives),
             "paper": ("In the paper", self._paper),
@@ -106,19 +110,21 @@ class Outline:
             yield from pair
 
     def _grounds(self) -> Iterator[Block]:
-        for problem in self.report["problems"]:
+        for problem in self.report.problems:
             yield from _paragraph(problem, "Failed.")
         if qualifier := standing.qualifier(self.report):
             text = f"{standing.QUALIFIERS[qualifier]} {self.claim.slip}".strip()
             yield from _paragraph(text, f"{qualifier.capitalize()}.")
         yield from _paragraph(" ".join(standing.grounds(self.report)), aside=True)
+        for step in self.report.left_to_reader if not self.finding.left_to_reader else ():
+            yield from _paragraph(step, "Not checked.", aside=True)
 
     def _says(self) -> Iterator[Block]:
         yield from _paragraph(self.claim.says or self.claim.title)
 
     def _idea(self) -> Iterator[Block]:
         yield from _paragraph(self.claim.idea)
-        yield from _paragraph(self.report["missing"], "What is missing.")
+        yield from _paragraph(self.report.missing, "What is missing.")
 
     def _formal(self) -> Iterator[Block]:
         if statement := getattr(self.finding.argument, "statement", None):
@@ -130,11 +136,13 @@ class Outline:
 
     def _witness(self) -> Iterator[Block]:
         argument = self.finding.argument
-        if self.report["verdict"] != "refuted":
+        if self.report.verdict != "refuted":
             return
         if argument.witness:
             yield Paragraph([*joined(mathematics.assignment(argument.witness), "; "), "."])
         yield from _paragraph(argument.reason)
+        if type(argument) is not Refutation:
+            return
         checked: Line = ["The kernel checks that the hypotheses hold and the conclusion fails."]
         if argument.grows is not None:
             floor: Line = (
@@ -153,14 +161,27 @@ class Outline:
             yield Bullets([mathematics.hypothesis(line) for line in self.finding.left_to_reader])
 
     def _steps(self) -> Iterator[Block]:
-        if self.report["citation_only"]:
+        if self.report.citation_only:
             yield Paragraph(["This proof is the application of one cited theorem or assumption."])
         if self.finding.steps:
             yield mathematics.steps_block(self.finding)
+        if descriptions.coq_steps(self.finding):
+            yield mathematics.coq_steps_block(self.finding)
         for lead, assumed in (("Cites", False), ("Assumes", True)):
             named = [[Link(t, t.name)] for t in self.finding.cites if t.assumed == assumed]
             if named:
                 yield Paragraph([Strong(lead), ", here or in a lemma: ", *joined(named, "; "), "."])
+
+    def _coq(self) -> Iterator[Block]:
+        for theorem in self.report.theorems:
+            origin = (
+                "generated from the statement in symbols" if theorem.generated else "written out"
+            )
+            yield Paragraph([Link(CoqName(theorem.name), theorem.name), f" is {origin}:"])
+            yield CoqSource(theorem.statement)
+            yield from _paragraph(theorem.lacks or "Nothing.", "What it lacks.")
+            axioms = ", ".join(f"`{axiom}`" for axiom in theorem.axioms) or "None"
+            yield from _paragraph(f"{axioms}.", "Its axioms.", aside=True)
 
     def _repair(self) -> Iterator[Block]:
         yield from _paragraph(self.claim.fix)
@@ -169,16 +190,16 @@ class Outline:
 
     def _checks(self) -> Iterator[Block]:
         lines: list[Line] = []
-        if self.report["verdict"] == "proved" and self.finding.argument.example:
+        if self.report.verdict == "proved" and self.finding.argument.example:
             values = joined(mathematics.assignment(self.finding.argument.example), "; ")
             lines.append([Strong("Example."), " The hypotheses hold with ", *values, "."])
-        for mutant in self.claim.mutants if "mutants" in self.report else ():
-            ending = "a counterexample breaks the statement, and a step is rejected."
+        for mutant in self.claim.mutants if self.report.mutants else ():
+            ending = "a counterexample breaks the statement, and the check fails."
             lines.append([Strong("Mutant."), f" When {mutant.change}, {ending}"])
         lines += [
-            [Strong(f"{found['kind'].capitalize()}."), " ", mathematics.sentence(found["detail"])]
-            for found in self.report["evidence"]
-            if found["kind"] in ("search", "simulation")
+            [Strong(f"{found.kind.capitalize()}."), " ", mathematics.sentence(found.detail)]
+            for found in self.report.evidence
+            if found.kind in ("search", "simulation")
         ]
         if lines:
             yield Bullets(lines)
@@ -192,8 +213,8 @@ class Outline:
         if self.claim.uses:
             yield Paragraph(["The paper's argument for it uses ", *links(self.claim.uses), "."])
         if later := catalogue.downstream(self.claim):
-            if self.report["verdict"] == "refuted" and not standing.qualifier(self.report):
-                ending = ". Some of those may be true by another route."
+            if self.report.verdict == "refuted" and not standing.qualifier(self.report):
+                ending = ". Each has a verdict of its own."
                 yield Paragraph(["It takes down the paper's proofs of ", *links(later), ending])
             else:
                 yield Paragraph(["The paper builds on it in ", *links(later), "."])

@@ -7,10 +7,12 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from proofs_checks.checking import standing
 from proofs_checks.exposition.blocks import (
     Block,
     Bullets,
     Clauses,
+    CoqSource,
     Formula,
     Line,
     Link,
@@ -21,10 +23,11 @@ from proofs_checks.exposition.blocks import (
 )
 from proofs_checks.exposition.outline import Outline
 from proofs_checks.exposition.plain import plain, plain_relation
+from proofs_checks.exposition.tables import style_of
 
 ORDER = (
     *("grounds", "says", "idea", "witness", "repair", "formal", "symbols", "reading", "steps"),
-    *("relatives", "paper"),
+    *("coq", "relatives", "paper"),
 )
 
 
@@ -57,6 +60,8 @@ def _block(block: Block) -> RenderableType:
         return _text(block.line)
     if isinstance(block, Reasoning):
         return Group(*(Padding(_text(x), (0, 0, 0, 2 * min(n, 8))) for n, x in block.paragraphs))
+    if isinstance(block, CoqSource):
+        return Text(block.text, "cyan")
     if isinstance(block, Bullets):
         return _hanging([("•", _text(line)) for line in block.lines])
     if isinstance(block, Clauses):
@@ -64,6 +69,11 @@ def _block(block: Block) -> RenderableType:
         return _hanging([(lead, newline.join(map(_text, lines))) for lead, lines in block.clauses])
     rows = []
     for number, step in enumerate(block.steps, start=1):
+        if isinstance(step.formula, str):
+            source = Text(f"[{step.kind}] {_text(step.sources)}", "dim")
+            shown = Padding(Text(step.formula), (0, 0, 0, 4))
+            rows.append((f"{number}.", Group(Text(step.why), shown, source)))
+            continue
         lines = [_text(["Let ", *line, "."]) for line in step.definitions]
         lines.append(_text(["…" * step.formula.continued, step.formula]))
         reason = _text([f"{step.why} [{step.kind}] ".lstrip(), *step.sources])
@@ -73,19 +83,19 @@ def _block(block: Block) -> RenderableType:
     return _hanging(rows)
 
 
-def _renderables(outline: Outline, style: str) -> Iterator[RenderableType]:
-    yield Text(outline.heading, f"bold {style}")
+def _renderables(outline: Outline) -> Iterator[RenderableType]:
+    yield Text(outline.heading, style_of(outline.report))
     yield Text(" · ".join(filter(None, [outline.claim.id, outline.claim.place])))
     for section in outline.sections(ORDER).values():
         yield Text("\n" + section.heading, "bold") if section.heading else Text()
         indent = (0, 0, 0, 2 * bool(section.heading))
         yield from (Padding(_block(block), indent) for block in section.blocks)
-    if outline.report["coq"]:
-        yield Text(f"\nIn Coq: {', '.join(outline.report['coq'])}")
+    if note := standing.coq_note([outline.report]):
+        yield Text(f"\n{note}", "dim")
 
 
-def print_outline(outline: Outline, console: Console, style: str) -> None:
-    for segments in console.render_lines(Group(*_renderables(outline, style))):
+def print_outline(outline: Outline, console: Console) -> None:
+    for segments in console.render_lines(Group(*_renderables(outline))):
         line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
         line.rstrip()  # Rich pads every line to the full width.
         console.print(line, soft_wrap=True)

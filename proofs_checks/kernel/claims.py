@@ -42,6 +42,35 @@ class Refutation:
     reason: str = ""
 
 
+# A sentence, a formula, and the name of the Coq lemma that proves it.
+CoqStep = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class CoqProof:
+    """The claim rests on the Coq theorems that are labelled with its id.
+
+    Coq's statement is generated from the `statement`, if there is one. Only then can it be tried
+    on instances, or used in a `Proof`.
+    """
+
+    steps: Sequence[CoqStep]
+    statement: Statement | None = None
+    example: Assignment = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class CoqRefutation:
+    """Likewise. The `reason` says what the witness is, and `grows` what must be large."""
+
+    steps: Sequence[CoqStep]
+    reason: str = ""
+    grows: sp.Symbol | None = None
+    statement: Statement | None = None
+    witness: Assignment = field(default_factory=dict)
+    start: Any = 1
+
+
 @dataclass(frozen=True)
 class Unsettled:
     statement: Statement | None
@@ -81,7 +110,8 @@ class Claim(Lemma):
     """`says` is the statement in words, `idea` the argument in words; all prose is plain text.
 
     `slip` names the trivial case or the misprint that must be set aside for the paper's statement
-    to be right.
+    to be right. `unchecked` is the step from the kernel's statement to the one in words, where
+    that is more than reading.
     """
 
     id: str = ""
@@ -99,6 +129,7 @@ class Claim(Lemma):
     search: Mapping[Any, tuple[Any, Any]] = field(default_factory=dict)
     pages: Sequence[str] = ()
     slip: str = ""
+    unchecked: str = ""
 
 
 def claim(id: str, title: str, **details: Any) -> Callable[[Callable[..., Any]], Claim]:

@@ -7,7 +7,15 @@ from typing import Any
 
 from proofs_checks.kernel import arithmetic
 from proofs_checks.kernel.certificates import Goal, Rule
-from proofs_checks.kernel.claims import Lemma, Mutant, Proof, Refutation, Unsettled
+from proofs_checks.kernel.claims import (
+    CoqProof,
+    CoqRefutation,
+    Lemma,
+    Mutant,
+    Proof,
+    Refutation,
+    Unsettled,
+)
 from proofs_checks.kernel.derivations import KINDS, Certified, Derivation
 from proofs_checks.kernel.divergence import growth_rates
 from proofs_checks.kernel.domains import domain
@@ -28,6 +36,10 @@ from proofs_checks.kernel.statements import (
 from proofs_checks.kernel.steps import Links, Step
 from proofs_checks.kernel.terms import Abbreviation, Axis, Family, Name, Variable
 
+NOT_IN_COQ = (
+    "no run of Coq covers this claim and its sources as they now stand; run `ole-check coq`"
+)
+
 
 @dataclass
 class Finding:
@@ -46,26 +58,32 @@ class Finding:
 
 
 class Checker:
+    """`in_coq` says whether Coq has checked a result, with the very argument that is given."""
+
     def __init__(
-        self, citable: Collection[Theorem], find: Callable[[Goal], Sequence[Rule] | None], seed: int
+        self,
+        citable: Collection[Theorem],
+        find: Callable[[Goal], Sequence[Rule] | None],
+        seed: int,
+        in_coq: Callable[[Lemma, Any], bool] = lambda result, argument: False,
     ) -> None:
-        self.citable, self.find, self.seed = citable, find, seed
+        self.citable, self.find, self.seed, self.in_coq = citable, find, seed, in_coq
         self.findings: dict[Lemma, Finding] = {}
 
     def check(self, result: Lemma) -> Finding:
         if result not in self.findings:
             # While it is being checked a result counts as open, so none can rest on itself.
             self.findings[result] = Finding()
-            self.findings[result] = self._judge(result.build)
+            self.findings[result] = self._judge(result)
         return self.findings[result]
 
     def mutant_escapes(self, result: Lemma, mutant: Mutant) -> str | None:
         """None if the mutant is shown false and a mathematical step rejects it; else why not."""
-        finding = self._judge(lambda: result.build(**mutant.settings), with_example=False)
+        finding = self._judge(result, mutant)
         if not isinstance(finding.failure, Rejected):
             return str(finding.failure or "its derivation was accepted")
         proof = finding.argument
-        if type(proof) is not Proof:
+        if type(proof) not in (Proof, CoqProof) or proof.statement is None:
             return "it is not a proof"
         try:
             if not violations(proof.statement, {**proof.example, **mutant.counterexample}):
@@ -75,17 +93,24 @@ class Checker:
         return None
 
     @no_floats()
-    def _judge(self, build: Callable[[], Any], with_example: bool = True) -> Finding:
+    def _judge(self, result: Lemma, mutant: Mutant | None = None) -> Finding:
         finding = Finding()
         derivation = Derivation(
-            lambda result: self._lookup(result, finding), self.find, random.Random(self.seed)
+            lambda other: self._lookup(other, finding), self.find, random.Random(self.seed)
         )
         try:
-            finding.argument = argument = build()
-            if type(argument) is Proof:
+            finding.argument = argument = result.build(**mutant.settings if mutant else {})
+            if type(argument) in (CoqProof, CoqRefutation):
+                if not self.in_coq(result, argument):
+                    raise Rejected(NOT_IN_COQ)
+                verdict = "proved" if type(argument) is CoqProof else "refuted"
+                if verdict == "proved" and argument.statement is not None:
+                    _check_example(argument)
+                closing = "coq", True, "Coq has checked its theorem, from definitions"
+            elif type(argument) is Proof:
                 _check_proof(argument, derivation)
-                if with_example and violations(argument.statement, argument.example):
-                    raise Rejected("the example breaks the conclusion")
+                if mutant is None:
+                    _check_example(argument)
                 closing, verdict = ("finite", True, "an example meets the hypotheses"), "proved"
             elif type(argument) is Refutation:
                 kind, how = _check_refutation(argument, derivation)
@@ -118,6 +143,8 @@ class Checker:
         other = self.check(result) if isinstance(result, Lemma) else Finding()
         if other.verdict != "proved":
             raise Malformed(f"it rests on {getattr(result, 'title', result)}, which is not proved")
+        if other.argument.statement is None:
+            raise Malformed(f"“{result.title}” is stated in Coq alone, so no step can apply it")
         finding.cites.update(other.cites)
         finding.rests_on[result] = None
         return other.argument.statement
@@ -140,6 +167,11 @@ def violations(statement: Statement, example: Assignment) -> list[Relation]:
     return [
         case for line in statement.conclusions for case in model.cases(line) if not _holds(case)
     ]
+
+
+def _check_example(proof: Any) -> None:
+    if violations(proof.statement, proof.example):
+        raise Rejected("the example breaks the conclusion")
 
 
 def _holds(relation: Relation) -> bool:

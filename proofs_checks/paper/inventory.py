@@ -123,5 +123,18 @@ REMARKS = [
     "table-8/noise",
 ]
 
+# The main results, and what is true of each. Their verdicts are computed like any other.
+HEADLINES = {
+    "theorem-5.1": "Regret is not logarithmic for all instances: every learner pays √T on one.",
+    "theorem-5.1/ole": "OLE, retuned, has regret of order Σ ln T/Δ.",
+    "lemma-D.3": "Information is at least 2σ′(1)² times the logit's variance.",
+    "lemma-D.3/sharp": "The best constants are σ′(1)/2 and 1/8.",
+    "theorem-3.2/closed-form": "The closed form bounds the smoothed KL, to within ln N.",
+    "theorem-3.2": "The PAC-Bayes bound is not settled with its printed constant.",
+    "theorem-3.2/repaired": "It holds with McAllester's constant and a term for the smoothing.",
+    "prop-I.2": "A uniformly good learner pays Σ Δ/kl times ln T.",
+    "prop-I.2/known-baseline": "One that knows the baseline, as OLE does, pays for the other arms.",
+}
+
 JUDGED_BY = {name: claim.id for claim in CLAIMS.values() for name in (claim.id, *claim.covers)}
 OWN_STATEMENTS = list(dict.fromkeys(JUDGED_BY[name] for name in ITEMS if name not in NOT_JUDGED))

@@ -35,7 +35,7 @@ def sources():
 
 @pytest.fixture(scope="session")
 def confirm(coq, tmp_path_factory):
-    """Compiles a script against the definitions, and raises `Rejected` if Coq refuses it."""
+    """Compiles a script against the definitions, and raises `CoqFailure` if Coq refuses it."""
     folder = tmp_path_factory.mktemp("definitions")
     (folder / "Definitions").mkdir()
     for name in ("Functions", "Laws", "Bandits", "Agents", "PrintedBounds", "Ensembles", "Ole"):

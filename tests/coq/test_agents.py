@@ -10,7 +10,7 @@ import pytest
 from ole.bandits.counting import Exp3, Ucb
 from ole.core.problem import Problem
 from ole.core.settings import Settings
-from proofs_checks.coq.toolchain import Rejected
+from proofs_checks.coq.toolchain import CoqFailure
 
 pytestmark = pytest.mark.xdist_group("coq-scripts")
 KEY = jax.random.key(0)
@@ -64,7 +64,7 @@ def test_ucb_makes_the_same_choices(confirm):
     assert {int(arm) for _, arm in cases} == {0, 1, 2, 3}
     confirm(UCB_TACTIC, *(choice_is(*case) for case in cases))
     arguments, arm = cases[-1]
-    with pytest.raises(Rejected, match=r"Script\.v"):
+    with pytest.raises(CoqFailure, match=r"Script\.v"):
         confirm(UCB_TACTIC, choice_is(arguments, int(arm == 0)))
 
 
@@ -79,5 +79,5 @@ def test_exp3_gives_the_same_probabilities(confirm):
     assert np.ptp([chance for arguments, _, chance in cases if arguments[0] == "3"]) > 0.1
     confirm(EXP3_TACTIC, *(chance_is(*case) for case in cases))
     arguments, arm, chance = cases[-1]
-    with pytest.raises(Rejected, match="Numerical evaluation"):
+    with pytest.raises(CoqFailure, match="Numerical evaluation"):
         confirm(EXP3_TACTIC, chance_is(arguments, arm, chance + 1e-4))

@@ -12,7 +12,7 @@ import pytest
 from ole import registry
 from ole.core.problem import Problem
 from proofs_checks.coq.sources import shipped_sources
-from proofs_checks.coq.toolchain import Rejected
+from proofs_checks.coq.toolchain import CoqFailure
 from theory.upper_bounds import ole_gap_free_bound, ole_regret_bound
 
 pytestmark = pytest.mark.xdist_group("coq-scripts")
@@ -142,7 +142,7 @@ def test_ole_proved_has_the_same_particles_and_choices(confirm):
     [({"step_size": 0.99}, "Numerical evaluation"), ({"optimism": 0.0}, "No applicable tactic")],
 )
 def test_coq_refuses_another_agent(confirm, settings, refusal):
-    with pytest.raises(Rejected, match=refusal):
+    with pytest.raises(CoqFailure, match=refusal):
         confirm(TACTICS, script(0, 3, 2, 10, settings))
 
 

@@ -3,17 +3,17 @@
 import contextlib
 import itertools
 import math
-import random
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
 from mpmath import libmp
 
+from .choices import Choices, plainest_objection
 from .conditions import Condition, failures, meet
 from .formulas import Node, Reader, Symbol, call, number, symbol_of
-from .reals import Real, Reals, Undecided, Undefined, written
+from .reals import Real, Reals, Undecided, Undefined, nearby, written
 from .scales import scales_of
 from .worlds import TooMuchWork, Unknown, World
 
@@ -43,15 +43,12 @@ class Effort:
 
 @dataclass
 class _Try:
-    """One attempt at an instance. The same seed gives the same attempt, at any precision."""
+    """One attempt at an instance. The same choices give the same attempt, at any precision."""
 
-    number: int
-    seed: str
+    first: bool
+    rng: Choices
     reals: Reals
-
-    def __post_init__(self) -> None:
-        self.rng = random.Random(self.seed)
-        self._worlds: list[World] = []
+    _worlds: list[World] = field(default_factory=list)
 
     def world(self, assignment: Mapping[Any, Any], allowance: int = WORK_PER_INSTANCE) -> World:
         """Laws are tuples; every other value replaces a variable or a family."""
@@ -64,7 +61,7 @@ class _Try:
             }
         )
         given = {axis: [reader.values.read(p) for p in law] for axis, law in laws.items()}
-        self._worlds.append(World(reader, self.reals, random.Random(self.seed), allowance, given))
+        self._worlds.append(World(reader, self.reals, self.rng.rest(), allowance, given))
         return self._worlds[-1]
 
     def outcome(self, attempt: Callable[["_Try"], World | None]) -> tuple[World | None, str | None]:
@@ -87,22 +84,29 @@ class _Objection(Exception):
 def _poll(attempt: Callable[[_Try], World | None], seed: int, effort: Effort) -> Opinion:
     """An objection stands only if it comes again at a far higher precision."""
     instances: set[Hashable] = set()
+    ties: set[tuple[int, ...]] = set()
     work = 0
-    for n in range(effort.tries):
-        quick = _Try(n, f"{seed} {n}", Reals(QUICK_BITS))
+
+    def objection_at(choices: Choices, first: bool = False) -> str | None:
+        nonlocal work
+        quick = _Try(first, choices, Reals(QUICK_BITS))
         world, objection = quick.outcome(attempt)
-        if objection or (quick.reals.tied and n < CAREFUL_TRIES):
-            careful = _Try(n, quick.seed, Reals(CAREFUL_BITS, wary=True))
-            world_again, objection = careful.outcome(attempt)
-            if objection:
-                return Opinion(len(instances), objection)
-            world = world or world_again
-        if world:
+        if quick.reals.tied and len(ties) < CAREFUL_TRIES:
+            ties.add(tuple(choices.tape))
+        if objection or tuple(choices.tape) in ties:
+            again = Choices.seeded(seed, choices.tape)
+            closely, objection = _Try(first, again, Reals(CAREFUL_BITS, wary=True)).outcome(attempt)
+            world = world or closely
+        if world and not objection:
             instances.add(world.identity())
         work += min(quick.spent(), 2 * WORK_PER_INSTANCE)
-        if work > effort.work:
-            break
-    return Opinion(len(instances))
+        return objection
+
+    objection = objection_at(Choices.seeded(seed), first=True)
+    if effort.tries > 1:
+        plainest = plainest_objection(objection_at, lambda: work > effort.work, effort.tries, seed)
+        objection = plainest or objection
+    return Opinion(len(instances), objection)
 
 
 def on_point(condition: Condition, values: Mapping[Symbol, Real], holds: bool) -> Opinion:
@@ -146,7 +150,7 @@ def on_proof(
     """First the example, then instances that keep some of its values, or none."""
 
     def attempt(trial: _Try) -> World | None:
-        whole = trial.number == 0 and example is not None
+        whole = trial.first and example is not None
         share = 1 if whole else trial.rng.choice((0, 0, 0.5, 0.8))
         kept = {key: x for key, x in (example or {}).items() if trial.rng.random() < share}
         world = trial.world(kept, WORK_FOR_AN_EXAMPLE if whole else WORK_PER_INSTANCE)
@@ -162,6 +166,31 @@ def on_proof(
             where = failure.where(world)
             where += taken if " at " in where else taken.replace(";", " at", 1)
             raise _Objection(f"{failure.condition.text} is {where}")
+        return world
+
+    return _poll(attempt, seed, effort)
+
+
+def on_ranges(
+    statement: Any, example: Mapping[Any, Any], ranges: Mapping[Any, Any], seed: int, effort: Effort
+) -> Opinion:
+    """Draw the listed quantities from their ranges, and their axes; the rest follow the example."""
+    axes = {axis for key in ranges for axis in key.args}
+    drawn = {*ranges, *axes, *(axis.size for axis in axes)}
+    kept = {key: value for key, value in example.items() if key not in drawn}
+    relations = [line for line in statement.hypotheses if hasattr(line, "op")]
+
+    def attempt(trial: _Try) -> World | None:
+        world = trial.world(kept)
+
+        def end(value: Any) -> Fraction:
+            return nearby(world.value(world.reader.values.read(value), {}))
+
+        world.ranges = {symbol_of(key): (end(lo), end(hi)) for key, (lo, hi) in ranges.items()}
+        if any(failures(world, [*_legality(world), *_conditions(world, relations)])):
+            return None
+        for failure in failures(world, _conditions(world, statement.conclusions)):
+            raise _Objection(f"{failure.condition.text} is {failure.where(world)}")
         return world
 
     return _poll(attempt, seed, effort)
@@ -184,7 +213,7 @@ def on_refutation(refutation: Any, seed: int, effort: Effort) -> Opinion:
 
     def attempt(trial: _Try) -> World | None:
         # At extreme constants, a ratio that diverges may still be falling as far as we can see.
-        extreme = trial.number % 4 == 3
+        extreme = not trial.first and trial.rng.randint(0, 3) == 3
         fixed: dict[Symbol, Real] = {
             symbol: _constant(symbol, trial.rng, extreme)
             for symbol in map(symbol_of, statement.constants)
@@ -217,7 +246,7 @@ def on_refutation(refutation: Any, seed: int, effort: Effort) -> Opinion:
     return _poll(attempt, seed, effort if varied else replace(effort, tries=min(effort.tries, 8)))
 
 
-def _constant(symbol: Symbol, rng: random.Random, extreme: bool) -> Fraction:
+def _constant(symbol: Symbol, rng: Choices, extreme: bool) -> Fraction:
     size = rng.choice(CONSTANTS + EXTREME_CONSTANTS * 3 * extreme)
     if symbol.kind == "count":
         return Fraction(math.ceil(size))

@@ -1,10 +1,10 @@
 """Values at the scale of a statement's own constants. T·K < 10¹³ fails only out there."""
 
 import math
-import random
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from .choices import Choices
 from .formulas import Node
 
 USUAL = 20
@@ -17,7 +17,7 @@ def scales_of(formulas: Iterable[Node]) -> list[Fraction]:
     return sorted(size for size in sizes if not 1 / USUAL < size < USUAL)
 
 
-def at_scale(scales: Sequence[Fraction], rng: random.Random) -> Fraction:
+def at_scale(scales: Sequence[Fraction], rng: Choices) -> Fraction:
     """Near a constant, its inverse or its root, of either sign."""
     size = rng.choice(scales)
     root = Fraction(math.isqrt(size.numerator), math.isqrt(size.denominator))

@@ -2,13 +2,13 @@
 
 import itertools
 import math
-import random
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
+from .choices import GRID, Choices
 from .formulas import Node, Reader, Symbol
 from .reals import ONE, ZERO, Real, Reals, Singular, Undecided, Undefined, nearby, written
 from .scales import at_scale
@@ -34,12 +34,12 @@ class TooMuchWork(Exception):
     pass
 
 
-def _unit(rng: random.Random) -> Fraction:
+def _unit(rng: Choices) -> Fraction:
     return Fraction(rng.randint(1, 999), 1000)
 
 
 # Hypotheses often bound a whole family, so all of its values are drawn in one manner.
-MANNERS: list[Callable[[random.Random], Fraction]] = [
+MANNERS: list[Callable[[Choices], Fraction]] = [
     _unit,
     lambda rng: 2 * _unit(rng) - 1,
     lambda rng: 12 * _unit(rng) - 4,
@@ -55,7 +55,7 @@ class World:
 
     reader: Reader
     reals: Reals
-    rng: random.Random
+    rng: Choices
     allowance: int
     given_laws: Mapping[Symbol, Sequence[Node]] = field(default_factory=dict)
     values: dict[Unknown, Real] = field(default_factory=dict)
@@ -63,10 +63,16 @@ class World:
     reads: list[Unknown] = field(default_factory=list)
     work: int = 0
     scales: Sequence[Fraction] = ()
-    _manners: dict[Symbol, Callable[[random.Random], Fraction]] = field(default_factory=dict)
+    ranges: Mapping[Symbol, tuple[Fraction, Fraction]] = field(default_factory=dict)
+    _manners: dict[Symbol, Callable[[Choices], Fraction]] = field(default_factory=dict)
     _known: dict[tuple, Real] = field(default_factory=dict)
 
     def draw(self, symbol: Symbol) -> Fraction:
+        if symbol in self.ranges:
+            low, high = self.ranges[symbol]
+            if symbol.kind == "count":
+                return Fraction(self.rng.randint(int(low), int(high)))
+            return low + (high - low) * Fraction(self.rng.randint(0, GRID), GRID)
         summed_over = any(axis.size == symbol for axis in self.reader.symbols)
         if self.scales and not summed_over and self.rng.random() < SHARE_AT_SCALE:
             value = at_scale(self.scales, self.rng)

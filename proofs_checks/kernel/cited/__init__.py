@@ -4,7 +4,6 @@ from proofs_checks.kernel.cited import (
     bandits,
     gaussian_tail,
     information,
-    ole_run,
     probability,
     widths,
 )
@@ -12,7 +11,7 @@ from proofs_checks.kernel.statements import Theorem
 
 CITED = tuple(
     value
-    for module in (probability, gaussian_tail, information, bandits, ole_run, widths)
+    for module in (probability, gaussian_tail, information, bandits, widths)
     for value in vars(module).values()
     if isinstance(value, Theorem)
 )

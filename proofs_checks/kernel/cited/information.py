@@ -1,6 +1,6 @@
 """Cited theorems of information theory and PAC-Bayes learning."""
 
-from sympy import S, exp, log, sqrt
+from sympy import Expr, exp, log, pi, sqrt
 
 from proofs_checks.kernel.cited.symbols import (
     E,
@@ -25,7 +25,6 @@ from proofs_checks.kernel.statements import Statement, Theorem, between, eq, ge,
 from proofs_checks.kernel.terms import define, family, mean, outcome, positive, real, total
 from theory.functions import kl, sigmoid
 from theory.pac_bayes import maurer_budget
-from theory.smoothed_kl import closed_form
 
 COVER_THOMAS = "Cover and Thomas, Elements of Information Theory"
 
@@ -65,16 +64,6 @@ mcallester = Theorem(
     ),
 )
 
-maurer = Theorem(
-    "An exponential moment of a posterior's squared risk gap",
-    f"The moment bound of {MAURER}, joined with Pinsker's inequality and the Donsker–Varadhan "
-    "change of measure",
-    Statement(
-        [posterior_risks(risk, empirical, complexity, m)],
-        [ge(complexity, 0), le(E(exp(2 * m * (risk - empirical) ** 2 - complexity)), 2 * sqrt(m))],
-    ),
-    assumed=True,
-)
 
 smoothing = notion(
     "for each sample, <0> and <1> are the means of one <2>-Lipschitz function under a law, and "
@@ -96,63 +85,38 @@ smoothed_divergence = notion(
     "standard deviation <3>, both smoothed with Gaussian noise of standard deviation <4>"
 )
 particle, prior_mean = family("theta")(i, j), family("theta0", r"\theta^{0}")(j)
-place, noise_axis = outcome("x"), outcome("z")
-density, noise = family("f")(i, place), family("xi")(j, noise_axis)
+
+
+place = outcome("x")
+density, position = family("f")(i, place), family("X")(j, place)
 mixture = define("fbar", mean(density, i), r"\bar f")
-_variance = sigma0**2 + h**2
-log_density = (
-    (particle - prior_mean + h * noise) ** 2 / (2 * _variance)
-    - noise**2 / 2
-    - log(h**2 / _variance) / 2
-)
+
+
+def log_gaussian(centre: Expr, variance: Expr) -> Expr:
+    """The logarithm of a Gaussian density, in one coordinate."""
+    return -((position - centre) ** 2) / (2 * variance) - (log(2 * pi) + log(variance)) / 2
+
+
+log_ratio = log_gaussian(particle, h**2) - log_gaussian(prior_mean, sigma0**2 + h**2)
 gaussian_densities = Theorem(
-    "The smoothed KL, written out with Gaussian densities",
-    f"The definition of the divergence ({COVER_THOMAS}, chapter 8), with the Gaussian density put "
-    "in. Here x is drawn from the smoothed prior, fᵢ is the density of the smoothed particle i "
-    "against it, and ξ is standard Gaussian",
+    "The density, mean and variance of a Gaussian vector",
+    f"{COVER_THOMAS}, chapter 8, with the definition of the divergence. Here X is drawn from the "
+    "smoothed prior, and fᵢ is the density of the smoothed particle i against it. Its offset "
+    "from the particle has mean 0 in any fixed direction, and variance h² in each coordinate",
     Statement(
         [smoothed_divergence(D, particle, prior_mean, sigma0, h)],
         [
             gt(density, 0),
+            eq(log(density), total(log_ratio, j)),
             eq(mean(density, place), 1),
+            eq(mean(density * total((position - particle) * (particle - prior_mean), j), place), 0),
+            eq(mean(density * total((position - particle) ** 2, j), place), total(h**2, j)),
             eq(D, mean(mixture * log(mixture), place)),
-            eq(mean(density * log(density), place), total(mean(log_density, noise_axis), j)),
-            eq(mean(noise, noise_axis), 0),
-            eq(mean(noise**2, noise_axis), 1),
         ],
-        introduces=[density, noise, place, noise_axis],
+        introduces=[density, position, place],
     ),
-    assumed=True,
 )
 
-two_particle_divergence = notion(
-    "<0> is the KL divergence of the two particles ±1 on the line from the centred Gaussian prior "
-    "with standard deviation <1>, both smoothed with Gaussian noise of standard deviation <2>"
-)
-right, left, position = (family(name)(place) for name in ("f", "g", "X"))
-two_gaussians = Theorem(
-    "The smoothed KL of the particles ±1, written out",
-    f"The definition of the divergence ({COVER_THOMAS}, chapter 8), with the moments of two "
-    "Gaussians and the divergence of each. Here X is drawn from the smoothed prior, and f and g "
-    "are the densities of the smoothed particles 1 and −1 against it",
-    Statement(
-        [two_particle_divergence(D, sigma0, h)],
-        [
-            gt(right, 0),
-            gt(left, 0),
-            eq(D, mean((right + left) * log((right + left) / 2), place) / 2),
-            *(
-                eq(mean(f * log(f), place), closed_form(S.One, S.One, sigma0, h))
-                for f in (right, left)
-            ),
-            eq(mean(right * position, place), 1),
-            eq(mean(left * position, place), -1),
-            *(eq(mean(f * position**2, place), 1 + h**2) for f in (right, left)),
-        ],
-        introduces=[right, left, position, place],
-    ),
-    assumed=True,
-)
 
 history_information = notion(
     "<0> is the mutual information between θ* and the whole history of T rounds, and <1> is the "
@@ -192,25 +156,8 @@ yang_barron = Theorem(
     assumed=True,
 )
 
-langevin_flow = notion(
-    "<0> is the free energy, above its minimum, at time <1> of the Langevin diffusion with "
-    "temperature <2>, started from the prior, for a loss in [0, 1]; it is reflected at the "
-    "boundary, and every law's KL divergence from the Gibbs law is at most its relative Fisher "
-    "information over twice <3>"
-)
-excess = real("excess", r"J(\Pi_\tau) - \min J")
 time, log_sobolev = positive("tau"), positive("alpha")
 BGL = "Bakry, Gentil and Ledoux, Analysis and Geometry of Markov Diffusion Operators (2014)"
-entropy_decay = Theorem(
-    "The excess free energy decays from at most 1",
-    f"Entropy decay ({BGL}, chapter 5), joined with two facts that theorem-D.1 derives: the excess "
-    "is β times the divergence from the Gibbs law, and it starts at most at 1",
-    Statement(
-        [langevin_flow(excess, time, beta, log_sobolev)],
-        [le(excess, exp(-2 * log_sobolev * beta * time))],
-    ),
-    assumed=True,
-)
 
 reflected_diffusion = notion(
     "θ is drawn from the prior; <0> is the density against it, at time <2>, of the Langevin "

@@ -1,12 +1,11 @@
 """Cited theorems of probability and analysis."""
 
-from sympy import exp, log, pi, sqrt
+from sympy import exp, pi
 
-from proofs_checks.kernel.cited import gaussian_tail
-from proofs_checks.kernel.cited.symbols import E, N, T, beta, eta, i, j, n, omega, p, t, theta, x, y
+from proofs_checks.kernel.cited.symbols import E, N, i, j, n, omega, p, t, x
 from proofs_checks.kernel.piecewise import exceeds, larger, magnitude, reaches
-from proofs_checks.kernel.statements import Statement, Theorem, between, eq, ge, gt, le, notion
-from proofs_checks.kernel.terms import family, positive, real, total
+from proofs_checks.kernel.statements import Statement, Theorem, between, eq, gt, le, notion
+from proofs_checks.kernel.terms import family, positive, total
 from theory.concentration import freedman_exponent
 
 BLM = "Boucheron, Lugosi and Massart, Concentration Inequalities (2013)"
@@ -47,24 +46,6 @@ hoeffding_bounded = Theorem(
     compared=HOEFFDING_COPY,
 )
 
-standard_gaussians = notion(
-    "<0> and <1> are the mean and the mean square of <2> independent standard Gaussians"
-)
-gaussian_mean, gaussian_square = family("xibar", r"\bar\xi"), family("xisq", r"\overline{\xi^2}")
-gaussian_moments = Theorem(
-    "The moment generating functions of a Gaussian and of its square",
-    f"{BLM}, chapter 2",
-    Statement(
-        [standard_gaussians(gaussian_mean(omega), gaussian_square(omega), N), gt(1, 2 * x)],
-        [
-            eq(E(exp(N * x * (gaussian_mean(omega) - y))), exp(N * (x**2 / 2 - x * y))),
-            eq(
-                E(exp(N * x * (gaussian_square(omega) - y))), exp(N * (-log(1 - 2 * x) / 2 - x * y))
-            ),
-        ],
-    ),
-    compared="our own integrals in Coq, gaussians_have_these_moments, which have y = 0",
-)
 
 martingale_differences = notion("<0> is a martingale difference sequence in t")
 xi, xi_vector = family("xi")(t, omega), family("zeta")(t, j, omega)
@@ -119,50 +100,6 @@ independence = Theorem(
     ),
 )
 
-langevin_ensemble = notion(
-    "<0> is the mean of some particles in [−1, 1], or half the difference of two, where each "
-    "takes one projected Langevin step a round, of size <1>, with drift at most <2> and "
-    "temperature <3>; in round 1 it is at least <4> with probability at least <5>"
-)
-centre, drift = family("thetabar", r"\bar\theta")(t, omega), positive("G")
-start, travel = family("start", r"\theta^{\mathrm{start}}")(omega), family("M")(omega)
-displacement = Theorem(
-    "OLE's particles travel no further than their drift and noise",
-    "Let M add up the lengths of the steps, averaged over the particles. Projection on a convex "
-    "set is nonexpansive (Bauschke and Combettes, Convex Analysis and Monotone Operator Theory, "
-    "chapter 4), and a standard Gaussian has E|ξ| ≤ 1",
-    Statement(
-        [langevin_ensemble(centre, eta, drift, beta, level, p)],
-        [
-            ge(centre, -1),
-            ge(centre, start - travel),
-            ge(travel, 0),
-            le(E(travel), T * (eta * drift + sqrt(2 * eta * beta))),
-            ge(E(reaches(start, level)), p),
-        ],
-        introduces=[start, travel],
-    ),
-    assumed=True,
-)
-
-concave_values = notion(
-    "for a twice differentiable f with f″ ≤ −<5> on an interval that holds <0> and <1>: <2> is f "
-    "at the first, and <3> and <4> are f and f′ at the second"
-)
-point, value = family("X")(theta), family("fX", "f(X)")(theta)
-f0, f1, curvature = real("fm", "f(m)"), real("dfm", "f'(m)"), positive("lambda")
-lagrange = Theorem(
-    "Taylor's theorem with the Lagrange remainder",
-    "Rudin, Principles of Mathematical Analysis, chapter 5",
-    Statement(
-        [concave_values(point, x, value, f0, f1, curvature)],
-        [le(value, f0 + f1 * (point - x) - curvature * (point - x) ** 2 / 2)],
-    ),
-    compared="a secondary copy, Mathlib's taylor_mean_remainder_lagrange at n = 1",
-)
-
-g, offset = gaussian_tail.g, gaussian_tail.offset
-gaussian_tail_sum = gaussian_tail.tail_sum
 
 basel = Theorem(
     "The Basel sum",

@@ -3,7 +3,6 @@
 from typing import Any
 
 from proofs_checks.authoring import (
-    Refutation,
     Statement,
     between,
     claim,
@@ -33,6 +32,7 @@ from proofs_checks.kernel.cited.symbols import (
     t,
     theta,
 )
+from proofs_checks.kernel.claims import CoqRefutation, CoqStep
 
 NOTATION = {
     "mu()": "the posterior's density against the prior, in round t",
@@ -98,9 +98,14 @@ WITNESS = (
 )
 
 
-def with_common_shift(conclusion: Any) -> Refutation:
+def with_common_shift(conclusion: Any, step: CoqStep) -> CoqRefutation:
+    slower = (
+        "That grows like T. The bound does not, whatever its constants.",
+        "C·(1 + ln T)ᵏ·√T < c·T for all large T",
+        "below_linear",
+    )
     statement = Statement(SETTING, [conclusion], [C, log_power, kappa])
-    return Refutation(statement, SHIFT, grows=T, start=3)
+    return CoqRefutation([step, slower], grows=T, statement=statement, witness=SHIFT, start=3)
 
 
 @claim(
@@ -114,8 +119,15 @@ def with_common_shift(conclusion: Any) -> Refutation:
     uses=["theorem-3.2", "remark-C.5"],
     repairs=["prop-E.4/repaired"],
 )
-def ideal_error() -> Refutation:
-    return with_common_shift(le(total(prediction - truth, t), polylog * sqrt(T)))
+def ideal_error() -> CoqRefutation:
+    return with_common_shift(
+        le(total(prediction - truth, t), polylog * sqrt(T)),
+        (
+            "The prediction is 3/4 in every round, and the truth ½.",
+            "Σ (r̄ₜ − r*) = T/4",
+            "sum_constant",
+        ),
+    )
 
 
 @claim(
@@ -130,5 +142,8 @@ def ideal_error() -> Refutation:
     "prop-E.4. " + READING,
     repairs=["prop-E.4/repaired"],
 )
-def ideal_bonus() -> Refutation:
-    return with_common_shift(le(total(kappa * sqrt(V), t), polylog * sqrt(2 * T) * log(T)))
+def ideal_bonus() -> CoqRefutation:
+    return with_common_shift(
+        le(total(kappa * sqrt(V), t), polylog * sqrt(2 * T) * log(T)),
+        ("The variance is 1/16 in every round.", "Σ κ·√Vₜ = κT/4", "sum_constant"),
+    )

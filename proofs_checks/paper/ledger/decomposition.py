@@ -4,19 +4,15 @@ from typing import Any
 
 from proofs_checks.authoring import (
     Mutant,
-    Proof,
     Rational,
-    Step,
-    by,
+    Statement,
     claim,
     define,
     eq,
     family,
     ge,
-    identity,
     le,
     sqrt,
-    termwise,
     total,
 )
 from proofs_checks.kernel.cited.symbols import (
@@ -25,8 +21,7 @@ from proofs_checks.kernel.cited.symbols import (
     kappa,
     t,
 )
-from proofs_checks.paper.ledger import toolbox
-from proofs_checks.paper.ledger.toolbox import concluding
+from proofs_checks.kernel.claims import CoqProof
 
 NOTATION = {
     "I()": "the played action's index in round t",
@@ -68,13 +63,13 @@ PLACE = "App. E.2"
     mutants=[Mutant("the second term is added", {"sign": 1}, {best_index: 2})],
     search=spread,
 )
-def split_at_index(sign: int = -1) -> Proof:
-    step = Step(
-        eq(best - played, define("A", best_index - played) + sign * define("B", best_index - best)),
-        identity,
-        "the index cancels",
+def split_at_index(sign: int = -1) -> CoqProof:
+    parts = define("A", best_index - played) + sign * define("B", best_index - best)
+    return CoqProof(
+        [("The best action's index I* cancels.", "r* − r = (I* − r) − (I* − r*)", "eq_E_3")],
+        Statement([], [eq(best - played, parts)]),
+        numbers,
     )
-    return concluding([], [step], numbers)
 
 
 @claim(
@@ -88,14 +83,22 @@ def split_at_index(sign: int = -1) -> Proof:
     mutants=[Mutant("the played index need not be the largest", {"greedy": False}, {own_index: 0})],
     search={**spread, own_index: (half, 2)},
 )
-def optimism_and_error(greedy: bool = True) -> Proof:
+def optimism_and_error(greedy: bool = True) -> CoqProof:
     bound = (
         define("O", own_index - prediction) + define("e", error) - define("B", best_index - best)
     )
-    step = Step(
-        le(best - played, bound), by(split_at_index.at()), "the played index is the largest"
+    return CoqProof(
+        [
+            (
+                "In eq. E.3, raise the first I* to the played index I, and split at the prediction "
+                "r̂.",
+                "r* − r ≤ (I − r̂) + (r̂ − r) − (I* − r*)",
+                "eq_E_4",
+            )
+        ],
+        Statement([ge(own_index, best_index)] if greedy else [], [le(best - played, bound)]),
+        numbers,
     )
-    return concluding([ge(own_index, best_index)] if greedy else [], [step], numbers)
 
 
 @claim(
@@ -110,24 +113,26 @@ def optimism_and_error(greedy: bool = True) -> Proof:
     mutants=[Mutant("the optimism event is dropped", {"optimistic": False}, {V: 0, best_index: 0})],
     search={**spread, best: (0, half), best_index: (half / 2, 1), prediction: (half, 1)},
 )
-def summed_decomposition(optimistic: bool = True) -> Proof:
-    steps = [
-        each := Step(
-            le(best - played, bonus + error),
-            by(optimism_and_error.at({own_index: prediction + bonus})),
-            "eq. E.4",
+def summed_decomposition(optimistic: bool = True) -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "The best reward is at most its index, and that at most the played index. Subtract "
+                "r.",
+                "r* − r ≤ κ·√V + (r̂ − r)",
+                "eq_E_7",
+            ),
+            ("Sum over the rounds.", "Σ (r* − r) ≤ Σ κ·√V + Σ (r̂ − r)", "sum_le"),
+        ],
+        Statement(
+            [ge(prediction + bonus, best_index), *([ge(best_index, best)] if optimistic else [])],
+            [
+                le(best - played, bonus + error),
+                le(total(best - played, t), total(bonus, t) + total(error, t)),
+            ],
         ),
-        Step(
-            le(total(best - played, t), total(bonus, t) + total(error, t)),
-            by(termwise(each, t)),
-            "sum over rounds",
-        ),
-    ]
-    hypotheses = [
-        ge(prediction + bonus, best_index),
-        *([ge(best_index, best)] if optimistic else []),
-    ]
-    return concluding(hypotheses, steps, numbers, last=2)
+        numbers,
+    )
 
 
 @claim(
@@ -139,18 +144,21 @@ def summed_decomposition(optimistic: bool = True) -> Proof:
     mutants=[Mutant("the bound is cut by 1%", {"factor": Rational(99, 100)})],
     search={V: (0, 1)},
 )
-def cauchy_schwarz(factor: Any = 1) -> Proof:
+def cauchy_schwarz(factor: Any = 1) -> CoqProof:
     optimism = family("kappa")(t)
-    each, squares = optimism * sqrt(V), total(optimism**2 * V, t)
-    steps = [
-        squared := Step(
-            le(total(each, t) ** 2, T * squares),
-            by(toolbox.root_of_sum.at({toolbox.term: each})),
-            "the square of a sum",
-        ),
-        Step(le(total(each, t), factor * sqrt(T) * sqrt(squares)), by(squared), "take roots"),
-    ]
-    return concluding([ge(V, 0)], steps, {T: 2, V: half, optimism: 1})
+    bound = le(total(optimism * sqrt(V), t), factor * sqrt(T) * sqrt(total(optimism**2 * V, t)))
+    return CoqProof(
+        [
+            (
+                "Let xₜ = κₜ√Vₜ have the sum S. Each (xₜ − S/T)² is at least 0; add them up.",
+                "S²/T ≤ Σ xₜ²",
+                "sum_to_le",
+            ),
+            ("Multiply by T, and take roots.", "S ≤ √T·√(Σ κₜ²Vₜ)", "eq_E_8"),
+        ],
+        Statement([ge(V, 0)], [bound]),
+        {T: 2, V: half, optimism: 1},
+    )
 
 
 @claim(
@@ -164,6 +172,16 @@ def cauchy_schwarz(factor: Any = 1) -> Proof:
     mutants=[Mutant("the second sum is subtracted", {"sign": -1})],
     search=spread,
 )
-def split_at_ideal(sign: int = 1) -> Proof:
+def split_at_ideal(sign: int = 1) -> CoqProof:
     parts = total(prediction - ideal, t) + sign * total(ideal - played, t)
-    return concluding([], [Step(eq(total(error, t), parts), identity, "linearity")], numbers)
+    return CoqProof(
+        [
+            (
+                "Split each sum in two. Those of r̄ cancel.",
+                "Σ (r̂ − r) = Σ (r̂ − r̄) + Σ (r̄ − r)",
+                "sum_minus",
+            )
+        ],
+        Statement([], [eq(total(error, t), parts)]),
+        numbers,
+    )

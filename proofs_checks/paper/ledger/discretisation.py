@@ -1,17 +1,16 @@
 """Lemma E.3 under its kinder reading: the bias of Euler's scheme for a linear drift."""
 
+from dataclasses import replace
 from typing import Any
 
 from proofs_checks.authoring import (
     Mutant,
-    Proof,
     Rational,
     Refutation,
     Statement,
     Step,
     Telescope,
     by,
-    chain,
     claim,
     define,
     eq,
@@ -19,17 +18,14 @@ from proofs_checks.authoring import (
     family,
     ge,
     gt,
-    identity,
     le,
-    log,
     positive,
     reaches,
     termwise,
     total,
 )
-from proofs_checks.kernel.cited.symbols import C, T, beta, eta, half, n, t, x
-from proofs_checks.paper.ledger import toolbox
-from proofs_checks.paper.ledger.toolbox import concluding
+from proofs_checks.kernel.cited.symbols import C, T, beta, eta, half, n, t
+from proofs_checks.kernel.claims import CoqProof
 from theory.langevin import mean_bias, stationary_variance
 
 NOTATION = {
@@ -39,20 +35,27 @@ NOTATION = {
 
 
 @claim(
-    "lemma-E.3/averaged",
-    "Averaged over the particles, the bias is at most a constant times the sum of the steps",
-    place="App. E.2, Lemma E.3, under its kinder reading",
-    says="For the drift −θ, from a start with mean 1, the differences between the diffusion's mean "
-    "at the clock time τₜ and the chain's mean sum to at most a constant times Σηₜ.",
+    "lemma-E.3",
+    "The ensemble's bias is at most a constant times the sum of the steps",
+    place="App. E.2, Lemma E.3",
+    says="The sum over rounds of E[r̂ₜ | past] − r̄ₜ is at most a constant times Σηₜ, where r̂ is "
+    "the ensemble's prediction and r̄ the ideal one. So for the drift −θ, from a start with mean "
+    "1, the differences between the diffusion's mean at the clock time τₜ and the chain's mean "
+    "have such a sum.",
     idea="A bias fades only as the clock runs. With the steps 1/(t + 1)² the clock stops before "
     "2/3. The diffusion's mean stays above 0.513 and the chain's tends to ½, so the bias of the "
     "first steps is paid in every round.",
-    reading="The drift is Lipschitz and coercive, as the lemma asks, and the steps have a bounded "
+    reading="We take the kinder reading: the expectation is over the particles too, and the ideal "
+    "flow runs on the same clock. If the past includes the particles, as the paper's filtration "
+    "does, the sum also holds the error of their first draw, and the witness of eq-E.16 breaks it. "
+    "The drift here is Lipschitz and coercive, as the lemma asks, and the steps have a bounded "
     "sum, which Corollary 5.3 allows. It comes from the prior N(1, 1), the loss θ and β = 1. The "
-    "kernel checks the scheme without projection, as the lemma states it. On the ball of radius "
-    "20, where ½ + θ/40 is a reward in [0, 1], the boundary is so rarely reached that the means "
-    "move by far less than the margin of 0.0003; that transfer is left to the reader.",
+    "kernel checks the scheme without projection, as the lemma states it.",
     repairs=["lemma-E.3/repaired"],
+    unchecked="On the ball of radius 20, where ½ + θ/40 is a reward in [0, 1], the boundary is so "
+    "rarely reached that the means move by far less than the margin of 0.0003.",
+    fix="Average over the particles, compare with the diffusion at the same clock time Σηₜ, and "
+    "keep the step constant.",
 )
 def falling_steps() -> Refutation:
     step, chain_mean = family("eta"), family("m")
@@ -111,6 +114,14 @@ def falling_steps() -> Refutation:
     )
 
 
+averaged = replace(
+    falling_steps,
+    id="lemma-E.3/averaged",
+    title="Averaged over the particles, the bias is at most a constant times the sum of the steps",
+    place="App. E.2, Lemma E.3, under its kinder reading",
+)
+
+
 @claim(
     "lemma-E.3/repaired",
     "For a linear drift, the bias is of the order of the step",
@@ -125,39 +136,34 @@ def falling_steps() -> Refutation:
     ],
     search={eta: (Rational(1, 1000), half)},
 )
-def linear_bias(factor: Any = 1) -> Proof:
+def linear_bias(factor: Any = 1) -> CoqProof:
     curvature = positive("a")
     rate, bias = curvature * eta, mean_bias(curvature, eta, t)
-    logarithm = toolbox.log_near_one.at({x: rate})
-    flow, loss = exp(-rate * t), rate**2 * t
-    steps = [
-        above := Step(le(log(1 - rate), -rate), by(logarithm), "the tangent of ln"),
-        below := Step(ge(log(1 - rate), -rate - rate**2), by(logarithm), "and a parabola below it"),
-        slower := chain(
-            (1 - rate) ** t,
-            (">=", exp(-rate * t - loss), by(below), "exp increases"),
-            ("=", flow * exp(-loss), identity, "split the exponential"),
+    excess = stationary_variance(curvature, eta, beta) - beta / curvature
+    return CoqProof(
+        [
             (
-                ">=",
-                flow * (1 - loss),
-                by(toolbox.exp_tangent.at({x: -loss})),
-                "exp lies above its tangent",
+                "Let x = aη. A step multiplies the chain's mean by 1 − x, and the diffusion's by "
+                "no less.",
+                "e⁻ˣ ≥ 1 − x",
+                "exp_tangent",
             ),
+            ("Nor by much more.", "e⁻ˣ ≤ 1 − x + x²/2", "exp_below_parabola"),
+            (
+                "So a bias of at most x becomes at most (1 − x)·x + x²/2, and induction bounds it "
+                "in every round. The stationary variance is 2β/(a(2 − x)).",
+                "0 ≤ exp(−xt) − (1 − x)ᵗ ≤ x, excess variance = ηβ/(2 − x) ≤ ηβ",
+                "lemma_E_3_repaired",
+            ),
+        ],
+        Statement(
+            [le(rate, half)],
+            [
+                le(bias, rate),
+                ge(bias, 0),
+                le(total(bias, t), curvature * total(eta, t)),
+                le(excess, factor * eta * beta),
+            ],
         ),
-        peak := Step(
-            le(rate * t * flow, 1),
-            by(toolbox.exp_tangent.at({x: rate * t})),
-            "x·exp(−x) is at most 1",
-        ),
-        each := Step(le(bias, rate), by(slower, peak), "combine the two"),
-        Step(ge(bias, 0), by(above), "the chain decays faster"),
-        Step(
-            le(total(bias, t), curvature * total(eta, t)), by(termwise(each, t)), "sum over rounds"
-        ),
-        Step(
-            le(stationary_variance(curvature, eta, beta) - beta / curvature, factor * eta * beta),
-            by(),
-            "solve v = (1 − aη)²v + 2ηβ",
-        ),
-    ]
-    return concluding([le(rate, half)], steps, {T: 3, curvature: 1, eta: half, beta: 1}, last=4)
+        {T: 3, curvature: 1, eta: half, beta: 1},
+    )

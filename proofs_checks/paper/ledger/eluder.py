@@ -71,6 +71,12 @@ row, column, own_row, own_column = (index(name, side) for name in ("i", "j", "u"
 A, B = family("A"), family("B")
 
 
+SEQUENCE = (
+    "The kernel checks the values along one sequence of points. That these make it independent, "
+    "and so bear on the eluder dimension, is argued in words."
+)
+
+
 def same(first: Any, second: Any) -> Any:
     return reaches(first, second) * reaches(second, first)
 
@@ -130,6 +136,7 @@ def with_rank_one_updates(bound: Any) -> Refutation:
     fix=LOW_RANK_FIX,
     uses=["eq-D.9"],
     repairs=["prop-D.4/repaired"],
+    unchecked=SEQUENCE,
 )
 def low_rank() -> Refutation:
     return with_rank_one_updates(2 * side * log(4))
@@ -145,6 +152,7 @@ def low_rank() -> Refutation:
     fix=LOW_RANK_FIX,
     uses=["eq-D.8", "eq-D.9"],
     repairs=["prop-D.4/repaired"],
+    unchecked=SEQUENCE,
 )
 def blockwise() -> Refutation:
     return with_rank_one_updates(2 * side - 1)
@@ -161,6 +169,7 @@ def blockwise() -> Refutation:
     fix=LOW_RANK_FIX,
     uses=["prop-D.4", "theorem-5.1", "cor-5.3"],
     repairs=["prop-D.4/repaired"],
+    unchecked=SEQUENCE,
 )
 def rank_controls() -> Refutation:
     return with_rank_one_updates(2 * side)
@@ -207,6 +216,7 @@ def linear_layer(budget: Any = m * side) -> Proof:
     "(prop-D.4).",
     fix="Bound the dimension by the number of pairs of functions, not by its logarithm.",
     repairs=["eq-D.9/repaired"],
+    unchecked=SEQUENCE,
 )
 def entropy_bound() -> Refutation:
     f = family("f")
@@ -225,6 +235,8 @@ def entropy_bound() -> Refutation:
     "before.",
     idea="Each point of the sequence uses up a pair, which can never serve again.",
     mutants=[Mutant("the bound is K − 1", {"slack": 1})],
+    unchecked="The kernel counts pairs of functions. That this bounds the eluder dimension is "
+    "argued in words.",
 )
 def pair_count(slack: int = 0) -> Proof:
     unused, far = family("U"), family("F")(t, a)
@@ -263,6 +275,7 @@ def pair_count(slack: int = 0) -> Proof:
     reading="A definition is neither true nor false. The claims here use that of Russo and Van "
     "Roy, whose results the paper applies, and each witness works under both.",
     mutants=[Mutant("the new point is said to differ by more than 1/2", {"level": half})],
+    unchecked=SEQUENCE,
 )
 def sup_norm_definition(level: Any = half / 2) -> Proof:
     def point(position: Any) -> Any:
@@ -293,6 +306,7 @@ def sup_norm_definition(level: Any = half / 2) -> Proof:
     "dimension of Russo and Van Roy, which has it by definition. The hypotheses say that fₜ and "
     "the zero function make point t independent at ¼, and that all differences exceed 1/8.",
     repairs=["lemma-D.7"],
+    unchecked=SEQUENCE,
 )
 def monotone_in_scale() -> Refutation:
     f, other, quarter, eighth = family("f"), index("s", T), half / 2, half / 4

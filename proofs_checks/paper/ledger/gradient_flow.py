@@ -13,7 +13,6 @@ from proofs_checks.authoring import (
     Unsettled,
     between,
     by,
-    chain,
     claim,
     define,
     eq,
@@ -33,6 +32,7 @@ from proofs_checks.authoring import (
 from proofs_checks.evidence import simulations
 from proofs_checks.kernel.cited import information as cited_information
 from proofs_checks.kernel.cited.symbols import beta, epsilon, half, posterior_mean, theta, x
+from proofs_checks.kernel.claims import CoqProof
 from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 
@@ -102,29 +102,35 @@ def free_energy(f: Any, name: str) -> Any:
     "out, since both densities have mass 1.",
     mutants=[Mutant("the entropy term has the wrong sign", {"sign": -1})],
 )
-def first_variation(sign: int = 1) -> Proof:
+def first_variation(sign: int = 1) -> CoqProof:
     linear = posterior_mean((loss + sign * beta * log(density)) * (other - density))
     remainder = free_energy(other, "g") - free_energy(density, "f") - linear
-    X, Y = toolbox.big_x, toolbox.big_y
-    gap_at_point = other * log(other) - other * log(density) - other + density
-    square = (other - density) ** 2 / density
-    steps = [
-        below := Step(
-            ge(gap_at_point, 0),
-            by(toolbox.xlogx_tangent.at({X: other, Y: density})),
-            "x ln x lies above its tangent",
+    square = posterior_mean((other - density) ** 2 / density)
+    return CoqProof(
+        [
+            (
+                "The loss is linear, and cancels. What remains, over β, is the mean of this gap "
+                "between x ln x and its tangent.",
+                "g·ln(g/f) − (g − f) ≥ 0",
+                "xlnx_tangent",
+            ),
+            (
+                "The logarithm lies below its own tangent; multiply that by g.",
+                "g·ln(g/f) − (g − f) ≤ (g − f)²/f",
+                "ln_tangent",
+            ),
+            (
+                "Take means. That of g − f is 0.",
+                "0 ≤ J(g) − J(f) − E (g − f)(L + β·ln f) ≤ β·E (g − f)²/f",
+                "first_variation",
+            ),
+        ],
+        Statement(
+            [*DENSITY, gt(other, 0), eq(posterior_mean(other), 1)],
+            [ge(remainder, 0), le(remainder, beta * square)],
         ),
-        tangent := Step(
-            le(density * (log(other) - log(density)), other - density),
-            by(toolbox.xlogx_tangent.at({X: density, Y: other})),
-            "and ln below its own",
-        ),
-        above := Step(le(gap_at_point, square), by(tangent), "multiply by g/f"),
-        Step(ge(remainder, 0), by(termwise(below, theta)), "integrate"),
-        Step(le(remainder, beta * posterior_mean(square)), by(termwise(above, theta)), "likewise"),
-    ]
-    hypotheses = [*DENSITY, gt(other, 0), eq(posterior_mean(other), 1)]
-    return concluding(hypotheses, steps, {**two_points, other: 1}, last=2)
+        {**two_points, other: 1},
+    )
 
 
 @claim(
@@ -254,42 +260,28 @@ def _gibbs_density() -> list[Step]:
     "J(f) ≥ J(g) + β·E(√f − √g)².",
     idea="J(f) − J(g) is β times the KL divergence of f from g, which is at least the squared "
     "Hellinger distance.",
-    reading="The check is for positive densities; the rest follow by continuity.",
+    reading="The formula is for positive densities, and Coq also lets f vanish.",
     mutants=[Mutant("the margin is tripled", {"factor": 3})],
 )
-def gibbs(factor: int = 1) -> Proof:
-    distance = (sqrt(density) - sqrt(g)) ** 2
-    tangent = toolbox.xlogx_tangent.at({toolbox.big_x: density, toolbox.big_y: g})
-    positive_mean, logarithm, own = _gibbs_density()
-    steps = [
-        positive_mean,
-        logarithm,
-        own,
-        each := Step(
-            ge(
-                density * loss + beta * density * log(density),
-                beta * (density - g + distance - density * log(normaliser)),
-            ),
-            by(tangent, logarithm),
-            "x ln x lies above its tangent at g",
-        ),
-        chain(
-            free_energy(density, "f"),
+def gibbs(factor: int = 1) -> CoqProof:
+    margin = factor * beta * posterior_mean((sqrt(density) - sqrt(g)) ** 2)
+    return CoqProof(
+        [
             (
-                ">=",
-                -beta * log(normaliser) + factor * beta * posterior_mean(distance),
-                by(termwise(each, theta)),
-                "integrate",
+                "Apply the tangent of x ln x to √f and √g, and multiply by 2√f.",
+                "f·ln(f/g) ≥ f − g + (√f − √g)²",
+                "xlnx_tangent",
             ),
             (
-                "=",
-                free_energy(g, "g") + factor * beta * posterior_mean(distance),
-                by(termwise(own, theta)),
-                "the free energy of g",
+                "The loss is −β·(ln g + ln Z), where Z normalises g. Take means; that of f − g is "
+                "0.",
+                "J(f) − J(g) = β·E f·ln(f/g) ≥ β·E(√f − √g)²",
+                "gibbs_minimises",
             ),
-        ),
-    ]
-    return concluding(DENSITY, steps, {**two_points, density: 1})
+        ],
+        Statement(DENSITY, [ge(free_energy(density, "f"), free_energy(g, "g") + margin)]),
+        {**two_points, density: 1},
+    )
 
 
 @claim(

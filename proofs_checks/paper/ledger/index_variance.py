@@ -1,7 +1,5 @@
 """Eqs. E.9 to E.12 and Proposition E.4: the ensemble variance of a reward need not shrink."""
 
-from typing import Any
-
 from proofs_checks.authoring import (
     Rational,
     Refutation,
@@ -10,25 +8,16 @@ from proofs_checks.authoring import (
     define,
     family,
     ge,
-    log,
-    magnitude,
     mean,
     notion,
-    sqrt,
     table,
     total,
 )
-from proofs_checks.kernel.cited import probability
-from proofs_checks.kernel.cited.symbols import C, N, T, Z, half, i, information, kappa, theta
+from proofs_checks.kernel.cited.symbols import C, N, Z, half, i, information, theta
+from proofs_checks.kernel.claims import CoqRefutation
 from proofs_checks.paper.ledger import frozen_ensemble
 
 NOTATION = {
-    "G": "a bound on the drift",
-    "ell": "where the particles start, or above",
-    "p": "the chance of that start",
-    "x": "a level; a bound that holds with probability 1 − δ must be at least every level that is"
-    " reached with probability above δ",
-    "thetabar()": "the mean particle in round t, or half the difference of two",
     "r()": "particle i's reward for the played action",
 }
 
@@ -37,15 +26,17 @@ SHIFT = (
     "nothing. "
 )
 READING = (
-    "Vₜ is the ensemble variance of the played action's reward, as step 2 of the proof defines "
-    "it. If it meant the logit variance of Lemma D.3, eqs. E.9 to E.11 would hold in expectation, "
-    "and their link to eq. E.8 would fail instead."
+    "Step 2 of the proof defines Vₜ as the ensemble variance of the played action's reward, and "
+    "eq. E.8 needs that. Table 2 and Lemma D.3 mean the variance of the logit, and with it eqs. "
+    "E.9 to E.11 hold in expectation. So one link is broken. We count it once, at eq. E.11, where "
+    "the proof must join the two."
 )
 SUMS_READING = (
     " With two actions the eluder dimension is at most 2. We allow any constant, any further "
     "power of ln T, and failure with probability δ = 1/20. Small steps only make the check easy: "
     "see prop-E.4/exact-posterior. "
 ) + frozen_ensemble.DRIFT_READING
+SLIP = "A clash of notation: it holds for the logit variance, which Table 2 calls Vₜ."
 FIX = "Use the variance of the compared logit, as Lemma D.3 does, and not that of one reward."
 
 
@@ -76,6 +67,7 @@ def _in_round_one() -> Refutation:
     fix=FIX,
     uses=["lemma-D.3"],
     repairs=["lemma-D.3/sharp"],
+    slip=SLIP,
 )
 def information_against_reward_variance() -> Refutation:
     return _in_round_one()
@@ -91,26 +83,22 @@ def information_against_reward_variance() -> Refutation:
     fix=FIX,
     uses=["eq-E.9", "eq-E.18"],
     repairs=["eq-E.10/repaired"],
+    slip=SLIP,
 )
 def summed_information() -> Refutation:
     return _in_round_one()
 
 
-# Half the difference of two particles; the sample variance of θ/4 is its square over 8.
-half_difference = probability.centre
 APART = (
     "The rewards are 3/4 + θ/4 and 1/4 + θ/4, and θ* = −1, so every index is optimistic. Two "
     "particles are drawn from the standard normal law cut to [−1, 1]; the first leads by ½ or "
-    "more with probability above 1/8. With β = 1 the drift is at most T + 1. The tracked quantity "
-    "is half their difference, and Vₜ is its square over 8."
+    "more with probability above 1/8. With β = 1 the drift is at most T + 1."
 )
-
-
-def _bonuses(bound: Any) -> Refutation:
-    bonus = kappa * magnitude(half_difference) / sqrt(8)
-    return frozen_ensemble.with_frozen_ensemble(
-        "Bonuses", bonus, 0, kappa / 24, bound, APART, [kappa]
-    )
+SPREAD = (
+    "With X half the difference of the particles, the variance of either reward stays large.",
+    "Vₜ = X²/8 ≥ 1/512, √Vₜ ≥ 1/24",
+    "ole_on_shifted_arms",
+)
 
 
 @claim(
@@ -124,11 +112,8 @@ def _bonuses(bound: Any) -> Refutation:
     uses=["eq-E.10", "lemma-D.8"],
     repairs=["eq-E.10/repaired", "lemma-D.8"],
 )
-def summed_variance() -> Refutation:
-    bound = 2 * (1 + log(T)) ** 2
-    return frozen_ensemble.with_frozen_ensemble(
-        "Variances", half_difference**2 / 8, 0, Rational(1, 512), bound, APART
-    )
+def summed_variance() -> CoqRefutation:
+    return frozen_ensemble.when_frozen(SPREAD, APART)
 
 
 @claim(
@@ -142,8 +127,8 @@ def summed_variance() -> Refutation:
     uses=["eq-E.8", "eq-E.11"],
     repairs=["prop-E.4/repaired"],
 )
-def summed_bonus() -> Refutation:
-    return _bonuses(sqrt(2 * T) * log(T))
+def summed_bonus() -> CoqRefutation:
+    return frozen_ensemble.when_frozen(SPREAD, APART)
 
 
 @claim(
@@ -159,5 +144,5 @@ def summed_bonus() -> Refutation:
     uses=["eq-E.18", "eq-E.19", "eq-E.20", "eq-E.22", "eq-E.23", "lemma-D.3", "lemma-D.7"],
     repairs=["prop-E.4/repaired"],
 )
-def exploration_term() -> Refutation:
-    return _bonuses(2 * log(T))
+def exploration_term() -> CoqRefutation:
+    return frozen_ensemble.when_frozen(SPREAD, APART)

@@ -47,9 +47,9 @@ from proofs_checks.kernel.cited.symbols import (
     posterior_mean,
     t,
     theta,
-    variance,
     win_rate,
 )
+from proofs_checks.kernel.claims import CoqProof
 from proofs_checks.paper.ledger import (
     sharp_information,
     toolbox,
@@ -111,35 +111,33 @@ def information_by_width() -> Refutation:
     mutants=[Mutant("the mass outside is left out", {"weight": 0})],
     search={z: (-1, 1), width: (Rational(1, 100), 2)},
 )
-def information_by_width_and_mass(weight: Any = half) -> Proof:
+def information_by_width_and_mass(weight: Any = half) -> CoqProof:
     centre = real("c")
-    outside = exceeds(magnitude(z - centre), width)
-    steps = [
-        *toolbox.rate_in_range(z, 1),
-        chain(
-            information(z),
+    outside = posterior_mean(exceeds(magnitude(z - centre), width))
+    return CoqProof(
+        [
             (
-                "<=",
-                variance(z) / 8,
-                by(sharp_information.sharp.at({b: 1})),
-                "the sharp form of Lemma D.3",
+                "No win rate is closer to σ(Z), in mean kl, than the mean win rate is.",
+                "I ≤ E kl(σ(Z) ‖ σ(c))",
+                "information_below",
             ),
             (
-                "<=",
-                posterior_mean((z - centre) ** 2) / 8,
-                by(),
-                "the mean minimises the second moment",
+                "That kl is at most an eighth of the squared gap between the logits.",
+                "kl(σ(Z) ‖ σ(c)) ≤ (Z − c)²/8",
+                "kl_from_above",
             ),
             (
-                "<=",
-                width**2 / 8 + weight * posterior_mean(outside),
-                by(termwise(le((z - centre) ** 2, width**2 + 4 * outside), theta)),
-                "inside and outside the set",
+                "The gap is at most w inside the set, and at most 2 outside it.",
+                "I ≤ w²/8 + Pr(|Z − c| > w)/2",
+                "eq_E_19_repaired",
             ),
+        ],
+        Statement(
+            [*between(-1, z, 1), *between(-1, centre, 1)],
+            [le(information(z), width**2 / 8 + weight * outside)],
         ),
-    ]
-    example = {theta: (half, half), z: table(theta, -1, 1), width: half, centre: 0}
-    return concluding([*between(-1, z, 1), *between(-1, centre, 1)], steps, example)
+        {theta: (half, half), z: table(theta, -1, 1), width: half, centre: 0},
+    )
 
 
 @claim(

@@ -4,114 +4,99 @@ from typing import Any
 
 from proofs_checks.authoring import (
     Mutant,
-    OneTerm,
     Proof,
     Rational,
-    Refutation,
     Statement,
     Step,
     Trial,
+    between,
     by,
-    chain,
     claim,
     define,
     eq,
+    exp,
     family,
     ge,
     gt,
-    identity,
     kl,
     le,
+    lemma,
     log,
     lt,
     real,
-    sigmoid,
     sqrt,
     table,
     termwise,
     total,
 )
 from proofs_checks.evidence import simulations
-from proofs_checks.kernel.cited import bandits
-from proofs_checks.kernel.cited.symbols import C, E, K, T, a, half, omega, p, q, t, x, y
+from proofs_checks.kernel.cited.symbols import C, E, K, T, a, epsilon, half, omega, p, q, t, u, x, y
+from proofs_checks.kernel.claims import CoqProof, CoqRefutation
 from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
-from theory.lower_bounds import arm_cost
 
 NOTATION = {
     "K": "the number of arms that the sum is over",
     "N()": "the expected pulls of arm a",
     "P()": "1 if arm a is played in round t, else 0",
     "R": "a bound on expected regret",
-    "l": "the least reward",
-    "n": "the arm's expected pulls",
-    "nu()": "the liminf of arm a's expected pulls over ln T",
-    "p": "the arm's win rate",
-    "q": "its raised win rate",
-    "s": "its expected share of the pulls once it is raised",
-    "r()": "the reward of arm a",
-    "r_0": "the baseline's reward",
-    "r_best": "the best reward",
-    "rate": "the liminf of expected regret over ln T",
+    "Y()": "1 if the arm played in round t wins, else 0",
+    "epsilon": "a small share, which tends to 0",
+    "p()": "arm a's win rate",
+    "q": "a win rate just above the best, to which it falls",
 }
 
-reward, best, baseline = family("r")(a), real("r_best", "r^*"), real("r_0")
-rate, pull_rate = bandits.rate, bandits.pull_rate
-arm_mean, best_mean = sigmoid(reward - baseline), sigmoid(best - baseline)
-means = {bandits.arm_mean: arm_mean, bandits.best_mean: best_mean}
-summed_rate = bandits.regret_rate(rate, pull_rate, best - reward)
-constant = total(arm_cost(reward, best, baseline), a)
-setting = [bandits.good_everywhere(pull_rate, arm_mean, best_mean), summed_rate, lt(reward, best)]
-# KL-UCB attains the bound, on one worse arm beside a baseline that is best.
-_divergence = kl(sigmoid(-half), half)
-kl_ucb = {
-    K: 1,
-    reward: 0,
-    best: half,
-    baseline: half,
-    pull_rate: 1 / _divergence,
-    rate: half / _divergence,
-}
-PAST_SHARP = Mutant(
-    "the constant is raised by 1%, past what KL-UCB attains", {"factor": Rational(101, 100)}
-)
+played, arm_gap = family("P")(t, a, omega), family("Delta")(a)
+CHANGE_OF_MEASURE = [
+    (
+        "Raise the win rate of one arm from p to q, and let ℓ be the log-likelihood ratio of the "
+        "history. An expectation on the raised instance is one on the first, reweighted.",
+        "E′ f = E[f·exp(−ℓ)]",
+        "likelihood_ratio",
+    ),
+    (
+        "Only the N pulls of that arm add to ℓ, and each adds one kl on average.",
+        "E ℓ ≤ E N·kl(p ‖ q)",
+        "chain_rule",
+    ),
+    (
+        "Apply x ≤ eˣ − 1 to u − ℓ and to v − ℓ, and mix the two by the arm's share N/T. With n = "
+        "E N and s = E′ N/T, for all u and v:",
+        "(n/T)·u + (1 − n/T)·v − n·kl(p ‖ q) ≤ s·exp(u) + (1 − s)·exp(v) − 1",
+        "one_arm_moved",
+    ),
+]
+IN_THE_LIMIT = [
+    (
+        "With q above the best win rate, a good learner has n/T → 0 and (1 − s)·T below every "
+        "power of T. Take exp(v) close to T. For each ε and all large T:",
+        "n·kl(p ‖ q) ≥ (1 − 3ε)·ln T",
+        "pulls_against_one_rival",
+    ),
+    (
+        "Let ε fall to 0, and q to the best win rate p*.",
+        "liminf E Nₐ/ln T ≥ 1/kl(pₐ ‖ p*)",
+        "pulls_against_all_rivals",
+    ),
+]
 
 
-def _ordered_win_rates() -> list[Step]:
-    low, high = reward - baseline, best - baseline
-    return [
-        Step(gt(arm_mean, 0), by(toolbox.link_range.at({x: low})), "a win rate is positive"),
-        Step(lt(best_mean, 1), by(toolbox.link_range.at({x: high})), "and below 1"),
-        Step(
-            lt(arm_mean, best_mean),
-            by(toolbox.link_increases_strictly.at({x: low, y: high})),
-            "a worse arm wins less",
-        ),
-        Step(
-            gt(kl(arm_mean, best_mean), 0),
-            by(toolbox.pinsker.at({p: arm_mean, q: best_mean})),
-            "so the divergence is positive",
-        ),
-    ]
+@lemma("Two tangents of the exponential, mixed")
+def two_tangents() -> Proof:
+    def tangent(level: Any) -> Step:
+        return Step(
+            le(level - log(2) - y, exp(level) * exp(-y) / 2 - 1),
+            by(toolbox.exp_tangent.at({x: level - log(2) - y})),
+            "exp lies above its tangent",
+        )
 
-
-def _sum_over_arms(cited: Any, factor: Any) -> list[Step]:
-    each = Step(
-        ge((best - reward) * pull_rate, arm_cost(reward, best, baseline)),
-        by(cited),
-        "the cited bound gives νₐ ≥ 1/kl; multiply by the gap",
+    low, high, shares = tangent(0), tangent(x), between(0, u, 1)
+    mixed = Step(
+        le((1 - u) * x - log(2) - y, (1 + exp(x) * (1 - u)) * exp(-y) / 2 - 1),
+        by(low, high, *shares),
+        "add u times the first to 1 − u times the second; then u is at most 1",
     )
-    last = chain(
-        rate,
-        (
-            ">=",
-            total((best - reward) * pull_rate, a),
-            by(bandits.fatou.at({bandits.arm_gap: best - reward})),
-            "regret is the sum of gaps times pulls",
-        ),
-        (">=", factor * constant, by(termwise(each, a)), "sum over the arms"),
-    )
-    return [*_ordered_win_rates(), each, last]
+    return concluding(shares, [low, high, mixed], {u: half, x: 1, y: 0})
 
 
 @claim(
@@ -120,19 +105,100 @@ def _sum_over_arms(cited: Any, factor: Any) -> list[Step]:
     place="App. I, Proposition I.2",
     says="A uniformly good learner has liminf E Regret / ln T at least the sum, over the K worse "
     "arms, of the gap over kl(pₐ ‖ p*), where p is the win rate against the baseline.",
-    idea="Against a fixed baseline, the problem is a Bernoulli bandit whose means are the win "
-    "rates.",
+    idea="Raise a worse arm's win rate just above the best. A good learner must act very "
+    "differently on that instance, and can do so only if it has pulled the arm often enough to "
+    "tell the two apart. The derivation in symbols shows this at one horizon: the hypotheses say "
+    "that the outcomes have the right win rates, that the likelihood ratio W has mean at most 1, "
+    "and that the learner is good on both instances. Coq also takes the limit.",
     reading="“Uniformly good” means on every Bernoulli bandit, as the paper's proof defines it, "
     "but for one misprint there (section-I/uniformly-good). "
-    "For learners that need only be good on BTL instances, see prop-I.2/btl-only. The bound is "
+    "That leaves out OLE, which knows that the baseline beats itself half the time: the bound for "
+    "such learners is prop-I.2/known-baseline. The bound is "
     "asymptotic, so no simulation can test it; prop-I.2/finite-time can be tested.",
     constant="Σ Δₐ / kl(pₐ ‖ p*)",
     covers=["eq-I.1"],
     uses=["eq-I.2", "eq-I.3"],
-    mutants=[PAST_SHARP],
+    mutants=[Mutant("ln 2 is added, not subtracted", {"sign": 1})],
+    unchecked="The limit of large T, small ε and q near the best win rate is taken in Coq alone.",
 )
-def paper_reading(factor: Any = 1) -> Proof:
-    return concluding(setting, _sum_over_arms(bandits.lai_robbins.at(means), factor), kl_ucb)
+def paper_reading(sign: int = -1) -> Proof:
+    won, rate = family("Y")(t, omega), family("p")(a)
+    evidence = won * (log(rate) - log(q)) + (1 - won) * (log(1 - rate) - log(1 - q))
+    pulls, ratio = (
+        define("N_a", total(played, t)),
+        define("l_a", total(played * evidence, t), r"\ell_a"),
+    )
+    weight, height = define("W_a", exp(-ratio)), define("L", (1 - epsilon) * log(T))
+    share, cost, floor = pulls / T, kl(rate, q), (1 - epsilon) * height + sign * log(2)
+    hypotheses = [
+        gt(rate, 0),
+        lt(rate, q),
+        lt(q, 1),
+        ge(arm_gap, 0),
+        le(epsilon, 1),
+        *between(0, played, 1),
+        eq(E(played * won), rate * E(played)),
+        le(E(weight), 1),
+        le(E(share), epsilon),
+        le(E(weight * (1 - share)), exp(-height)),
+    ]
+
+    steps = [
+        apart := Step(gt(cost, 0), by(toolbox.pinsker.at({p: rate})), "the two win rates differ"),
+        Step(ge(height, 0), by(), "there is at least one round"),
+        Step(
+            ge(share, 0),
+            by(termwise(ge(played, 0), t)),
+            "the arm's share of the pulls is at least 0",
+        ),
+        Step(le(share, 1), by(termwise(le(played, 1), t)), "and at most 1"),
+        one_round := Step(
+            eq(E(played * evidence), cost * E(played)),
+            by(),
+            "a pull wins at the rate p, so its mean evidence against q is kl",
+        ),
+        summed := Step(
+            eq(E(ratio), cost * E(pulls)), by(termwise(one_round, t)), "sum over the rounds"
+        ),
+        capped := Step(
+            le(
+                (1 - share) * height - log(2) - ratio,
+                (1 + exp(height) * (1 - share)) * weight / 2 - 1,
+            ),
+            by(two_tangents.at({u: share, x: height, y: ratio})),
+            "mix two tangents of exp, with the weights N/T and 1 − N/T",
+        ),
+        changed := Step(
+            ge(E(ratio), (1 - E(share)) * height - log(2)),
+            by(termwise(capped, omega)),
+            "take expectations. This is the change of measure: weighted by W they are those of the "
+            "raised instance, and the right side is at most 0",
+        ),
+        pulled := Step(ge(cost * E(pulls), floor), by(changed, summed), "the share is at most ε"),
+        each := Step(
+            ge(arm_gap * E(pulls), floor * arm_gap / cost),
+            by(pulled, apart, ge(arm_gap, 0)),
+            "multiply by the gap over kl",
+        ),
+        Step(
+            ge(total(arm_gap * E(pulls), a), floor * total(arm_gap / cost, a)),
+            by(termwise(each, a)),
+            "sum over the arms: the left side is the expected regret, and the last sum the "
+            "constant",
+        ),
+    ]
+    one_pull = {
+        T: 2,
+        K: 1,
+        omega: (half, half),
+        played: table(t, 1, 0),
+        won: table(omega, 1, 0),
+        rate: half,
+        q: Rational(3, 4),
+        arm_gap: half,
+        epsilon: half,
+    }
+    return concluding(hypotheses, steps, one_pull)
 
 
 @claim(
@@ -141,15 +207,9 @@ def paper_reading(factor: Any = 1) -> Proof:
     place="App. I, eq. I.3",
     says="A uniformly good learner has liminf E Nₐ / ln T ≥ 1/kl(pₐ ‖ p*) for each worse arm.",
     idea="This is the theorem of Lai and Robbins.",
-    mutants=[PAST_SHARP],
 )
-def pulls_per_arm(factor: Any = 1) -> Proof:
-    last = Step(
-        ge(pull_rate, factor / kl(arm_mean, best_mean)),
-        by(bandits.lai_robbins.at(means)),
-        "as cited",
-    )
-    return concluding([setting[0], setting[2]], [*_ordered_win_rates(), last], kl_ucb)
+def pulls_per_arm() -> CoqProof:
+    return CoqProof([*CHANGE_OF_MEASURE, *IN_THE_LIMIT])
 
 
 @claim(
@@ -160,26 +220,28 @@ def pulls_per_arm(factor: Any = 1) -> Proof:
     idea="Exchange the sums and the expectation.",
     mutants=[Mutant("the pulls are counted twice", {"factor": 2})],
 )
-def regret_by_arm(factor: int = 1) -> Proof:
-    played, arm_gap = family("P")(t, a, omega), bandits.arm_gap
-    regret, pulls = (
-        define("Regret", total(total(arm_gap * played, a), t), r"\mathrm{Regret}"),
-        define("N_a", total(played, t)),
+def regret_by_arm(factor: int = 1) -> CoqProof:
+    regret = define("Regret", total(total(arm_gap * played, a), t), r"\mathrm{Regret}")
+    pulls = define("N_a", total(played, t))
+    return CoqProof(
+        [
+            ("Exchange the sums over rounds and arms.", "Regret = Σₐ Δₐ·Nₐ", "sum_swap"),
+            ("The mean of a sum is the sum of the means.", "E Regret = Σₐ Δₐ·E Nₐ", "mean_is_sum"),
+        ],
+        Statement([], [eq(E(regret), factor * total(arm_gap * E(pulls), a))]),
+        {T: 2, K: 1, omega: (1,), played: 1, arm_gap: half},
     )
-    step = Step(eq(E(regret), factor * total(arm_gap * E(pulls), a)), identity, "linearity")
-    return concluding([], [step], {T: 2, K: 1, omega: (1,), played: 1, arm_gap: half})
 
 
 mean_pulls, budget = family("N")(a), real("R")
 
 
 def _regret_at_most(limit: Any) -> list[Any]:
-    gap = bandits.arm_gap
     return [
         ge(mean_pulls, 0),
         eq(total(mean_pulls, a), T),
-        ge(gap, 0),
-        le(total(gap * mean_pulls, a), limit),
+        ge(arm_gap, 0),
+        le(total(arm_gap * mean_pulls, a), limit),
     ]
 
 
@@ -196,13 +258,22 @@ def _regret_at_most(limit: Any) -> list[Any]:
     fix="Write “all arms y ≠ y*”.",
     repairs=["section-I/worse-arms"],
 )
-def all_arms() -> Refutation:
+def all_arms() -> CoqRefutation:
     # One instance, so that no gap can shrink with T.
-    instance = [eq(K, 2), eq(bandits.arm_gap, (a - 1) / 2)]
-    return Refutation(
-        Statement([*instance, *_regret_at_most(sqrt(T))], [le(mean_pulls, C * sqrt(T))], [C]),
-        {K: 2, mean_pulls: table(a, T, 0), bandits.arm_gap: table(a, 0, half)},
+    instance = [eq(K, 2), eq(arm_gap, (a - 1) / 2)]
+    return CoqRefutation(
+        [
+            (
+                "Always play the best arm. Regret is 0, and its T pulls are too many once T > C².",
+                "N₁ = T > C·√T",
+                "section_I_uniformly_good",
+            )
+        ],
         grows=T,
+        statement=Statement(
+            [*instance, *_regret_at_most(sqrt(T))], [le(mean_pulls, C * sqrt(T))], [C]
+        ),
+        witness={K: 2, mean_pulls: table(a, T, 0), arm_gap: table(a, 0, half)},
     )
 
 
@@ -215,11 +286,12 @@ def all_arms() -> Refutation:
     idea="One arm's share of the regret is at most the whole.",
     mutants=[Mutant("R is halved", {"factor": half})],
 )
-def worse_arms(factor: Any = 1) -> Proof:
-    share = bandits.arm_gap * mean_pulls
-    step = Step(le(share, factor * budget), by(OneTerm(share, a)), "one term is at most the sum")
-    example = {K: 2, T: 2, mean_pulls: 1, bandits.arm_gap: table(a, 0, half), budget: half}
-    return concluding(_regret_at_most(budget), [step], example)
+def worse_arms(factor: Any = 1) -> CoqProof:
+    return CoqProof(
+        [("No term is negative, so each is at most their sum.", "Δₐ·Nₐ ≤ Σ Δ·N ≤ R", "sum_term")],
+        Statement(_regret_at_most(budget), [le(arm_gap * mean_pulls, factor * budget)]),
+        {K: 2, T: 2, mean_pulls: 1, arm_gap: table(a, 0, half), budget: half},
+    )
 
 
 @claim(
@@ -232,29 +304,23 @@ def worse_arms(factor: Any = 1) -> Proof:
     reading="This is the remark's lower bound. Its later sentences rest on Theorem 5.1 as a "
     "uniform guarantee; those are judged under remark-5.2.",
     uses=["prop-I.2"],
-    mutants=[Mutant("the constant 8 becomes 8.3", {"eight": Rational(83, 10)})],
 )
-def logarithmic_floor(eight: Any = 8) -> Proof:
-    curvature = toolbox.kl_from_above.at({x: reward - baseline, y: best - baseline})
-    steps = [
-        *_ordered_win_rates(),
-        each := Step(
-            ge(arm_cost(reward, best, baseline), eight / (best - reward)),
-            by(curvature),
-            "kl ≤ Δ²/8",
-        ),
-        Step(
-            ge(rate, total(eight / (best - reward), a)),
-            by(paper_reading.at(), termwise(each, a)),
-            "Proposition I.2",
-        ),
-        Step(
-            ge(rate, eight * K),
-            by(termwise(ge(eight / (best - reward), eight), a)),
-            "gaps are at most 1",
-        ),
-    ]
-    return concluding([*setting, ge(reward, 0), le(best, 1)], steps, kl_ucb, last=2)
+def logarithmic_floor() -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "Start from Proposition I.2.",
+                "liminf E Regret/ln T ≥ Σ Δₐ/kl(pₐ ‖ p*)",
+                "lai_robbins",
+            ),
+            (
+                "The logits of the two win rates differ by the gap, and σ′ is at most 1/4.",
+                "kl(pₐ ‖ p*) ≤ Δₐ²/8",
+                "kl_from_above",
+            ),
+            ("Put that in. No gap exceeds 1.", "Δₐ/kl(pₐ ‖ p*) ≥ 8/Δₐ ≥ 8", "logarithmic_floor"),
+        ]
+    )
 
 
 @claim(
@@ -263,7 +329,7 @@ def logarithmic_floor(eight: Any = 8) -> Proof:
     place="App. I, Proposition I.2, repaired",
     says="A learner that is uniformly good on BTL instances pays the paper's term for each of the "
     "K worse arms other than the baseline, whose win rate of ½ is known without a pull.",
-    idea="Let ℓ be the lowest reward. Any reward vector in [ℓ, ℓ + 1] is a BTL instance after a "
+    idea="Let r be the lowest reward. Any reward vector in [r, r + 1] is a BTL instance after a "
     "shift, so an arm other than the baseline can be raised past the best, and the usual change of "
     "measure applies to it. The baseline cannot be raised on its own.",
     reading="The proof needs the rewards to span less than 1. If the best arm is a full unit "
@@ -272,22 +338,25 @@ def logarithmic_floor(eight: Any = 8) -> Proof:
     "checked here.",
     constant="the same sum, without the baseline",
     trials=[Trial("simulation", simulations.logarithmic_growth)],
-    mutants=[PAST_SHARP],
 )
-def known_baseline(factor: Any = 1) -> Proof:
-    lowest = toolbox.low
-    top = sigmoid(lowest + 1 - baseline)
-    room = toolbox.link_increases_strictly.at({x: best - baseline, y: lowest + 1 - baseline})
-    steps = [
-        Step(lt(best_mean, top), by(room), "there is room above the best arm"),
-        *_sum_over_arms(bandits.restricted_lai_robbins.at({**means, q: top}), factor),
-    ]
-    hypotheses = [
-        bandits.good_up_to(pull_rate, arm_mean, best_mean, top),
-        *setting[1:],
-        lt(best, lowest + 1),
-    ]
-    return concluding(hypotheses, steps, {**kl_ucb, lowest: 0})
+def known_baseline() -> CoqProof:
+    return CoqProof(
+        [
+            *CHANGE_OF_MEASURE,
+            *IN_THE_LIMIT,
+            (
+                "Regret is the sum of gaps times pulls. Count only the arms that could be raised.",
+                "liminf E Regret/ln T ≥ Σ Δₐ·liminf E Nₐ/ln T",
+                "regret_from_pulls",
+            ),
+            (
+                "The rewards span less than 1, so raising any arm but the baseline a little above "
+                "the best gives another BTL instance, on which the learner is good.",
+                "liminf E Regret/ln T ≥ Σ Δₐ/kl(pₐ ‖ p*), without the baseline",
+                "known_baseline",
+            ),
+        ]
+    )
 
 
 @claim(
@@ -298,25 +367,23 @@ def known_baseline(factor: Any = 1) -> Proof:
     "q, then its expected pulls n of that arm at rate p obey n·kl(p ‖ q) ≥ kl(n/T ‖ s), and so "
     "n·kl(p ‖ q) ≥ (1 − n/T)·ln(1/(1 − s)) − ln 2.",
     idea="A learner can act differently on two instances only as far as its data tell them apart.",
-    mutants=[Mutant("ln 2 is added, not subtracted", {"sign": 1})],
     trials=[Trial("simulation", simulations.finite_time_lower_bounds)],
 )
-def finite_time(sign: int = -1) -> Proof:
-    pulls, share, theorem = bandits.pulls, bandits.share, bandits.change_of_measure
-    used = pulls / T
-    explicit = -(1 - used) * log(1 - share)
-    steps = [
-        split := Step(
-            eq(kl(used, share), explicit - used * log(share) + kl(used, half) - log(2)),
-            identity,
-            "expand kl",
-        ),
-        cited := Step(ge(pulls * kl(p, q), kl(used, share)), by(theorem.at()), "change of measure"),
-        Step(
-            ge(pulls * kl(p, q), explicit + sign * log(2)),
-            by(split, cited, toolbox.pinsker.at({p: used, q: half})),
-            "in the first step, kl(n/T ‖ ½) and −(n/T)·ln s are not negative: drop them",
-        ),
-    ]
-    uniform_play = {T: 2, pulls: 1, share: half, p: half, q: Rational(3, 5)}
-    return concluding(theorem.statement.hypotheses, steps, uniform_play, last=2)
+def finite_time() -> CoqProof:
+    return CoqProof(
+        [
+            *CHANGE_OF_MEASURE,
+            (
+                "Take exp(u) = (n/T)/s and exp(v) = (1 − n/T)/(1 − s), so that the right side is "
+                "0.",
+                "n·kl(p ‖ q) ≥ kl(n/T ‖ s)",
+                "finite_time",
+            ),
+            (
+                "For the second bound, expand that kl. Drop −(n/T)·ln s, and use that no coin has "
+                "more entropy than ln 2.",
+                "kl(n/T ‖ ½) ≥ 0",
+                "pinsker",
+            ),
+        ]
+    )

@@ -1,33 +1,13 @@
 """The value identities of App. F."""
 
-from proofs_checks.authoring import Mutant, Proof, Step, Telescope, Trial, by, claim, eq, lt, total
+from proofs_checks.authoring import Mutant, Statement, Trial, claim, eq, family, index, total
 from proofs_checks.evidence import simulations
-from proofs_checks.kernel.cited import bandits
-from proofs_checks.kernel.cited.symbols import E, H, half, omega
-from proofs_checks.paper.ledger.toolbox import concluding
+from proofs_checks.kernel.cited.symbols import H
+from proofs_checks.kernel.claims import CoqProof
 
 NOTATION = {
     "h": "a step of the episode",
     "V()": "the value of following the learner before step h, and an optimal policy from then on",
-    "V": "the value of π",
-    "V2": "the value of π′",
-    "Vstar()": "the optimal value of the state at step h",
-    "Qstar()": "the optimal value of the state and action at step h",
-    "r()": "the reward of step h",
-    "Q_own()": "the value, under π′, of its own action",
-    "Q_taken()": "the value, under π′, of the action that π takes",
-    "omega": "a trajectory, or a state drawn from the occupancy",
-}
-
-stage, hybrid = bandits.stage, bandits.hybrid
-# One step, in which the policy takes an action worth 0 and the best is worth 1.
-one_step = {
-    H: 1,
-    omega: (1,),
-    hybrid(stage): 2 - stage,
-    bandits.reward(stage, omega): 0,
-    bandits.optimal_value(stage, omega): 2 - stage,
-    bandits.optimal_action_value(stage, omega): 0,
 }
 
 
@@ -43,14 +23,26 @@ one_step = {
     mutants=[Mutant("the differences are reversed", {"sign": -1})],
     trials=[Trial("simulation", simulations.episodic_identities)],
 )
-def hybrid_sum(sign: int = 1) -> Proof:
+def hybrid_sum(sign: int = 1) -> CoqProof:
+    stage, hybrid = index("h", H), family("V")
     differences = total(sign * (hybrid(stage) - hybrid(stage + 1)), stage)
-    step = Step(
-        eq(hybrid(1) - hybrid(H + 1), differences),
-        by(Telescope(hybrid(stage + 1), stage)),
-        "telescope",
+    return CoqProof(
+        [
+            (
+                "Policies that agree on all H steps visit the same states. So the first hybrid is "
+                "the optimal policy, and the last is the learner's.",
+                "V₁ − V_{H+1} = the episode's regret",
+                "state_law_agrees",
+            ),
+            (
+                "Every other value is added once, and subtracted once.",
+                "Σ (Vₕ − Vₕ₊₁) = V₁ − V_{H+1}",
+                "sum_telescope",
+            ),
+        ],
+        Statement([], [eq(hybrid(1) - hybrid(H + 1), differences)]),
+        {H: 1, hybrid(stage): 2 - stage},
     )
-    return concluding([], [step], one_step)
 
 
 @claim(
@@ -62,17 +54,30 @@ def hybrid_sum(sign: int = 1) -> Proof:
     idea="The two hybrids earn the same before step h. From there, one earns the optimal value of "
     "the state, and the other that of the learner's action.",
     pages=["mdp"],
-    mutants=[Mutant("the advantage is reversed", {"sign": -1})],
     trials=[Trial("simulation", simulations.episodic_identities)],
 )
-def one_advantage(sign: int = 1) -> Proof:
-    advantage = E(bandits.optimal_value(stage, omega) - bandits.optimal_action_value(stage, omega))
-    step = Step(
-        eq(hybrid(stage) - hybrid(stage + 1), sign * advantage),
-        by(bandits.bellman.at()),
-        "the rewards before step h cancel",
+def one_advantage() -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "By the Markov property, a later reward is one of the process that starts again "
+                "after step h.",
+                "E rₕ₊ₜ = E E[rₕ₊ₜ | sₕ, aₕ]",
+                "step_reward_later",
+            ),
+            (
+                "So a hybrid's value is what it earns before step h, and then the optimal action "
+                "value of what it does there.",
+                "V = E Σ rₜ (t < h) + E Q*(sₕ, aₕ)",
+                "value_split",
+            ),
+            (
+                "The two hybrids differ only in that action. Subtract.",
+                "Vₕ − Vₕ₊₁ = E[Q*(sₕ, π*(sₕ)) − Q*(sₕ, π(sₕ))]",
+                "one_advantage",
+            ),
+        ]
     )
-    return concluding([bandits.hybrid_setting], [step], one_step)
 
 
 @claim(
@@ -81,22 +86,34 @@ def one_advantage(sign: int = 1) -> Proof:
     place="App. F.3, eq. F.5",
     says="The difference in value between π′ and π is 1/(1 − γ) times the expected advantage of "
     "π′, under the discounted occupancy of π.",
-    idea="Apply the occupancy's flow equation to the value function of π′. The next state's value "
-    "cancels.",
+    idea="Along a run of π, each advantage of π′ is a difference of its values in two successive "
+    "states, less the reward. The discounted sum telescopes.",
     pages=["mdp"],
-    mutants=[Mutant("the factor 1/(1 − γ) is dropped", {"power": 0})],
     trials=[Trial("simulation", simulations.discounted_identity)],
 )
-def performance_difference(power: int = 1) -> Proof:
-    gamma, own, taken = bandits.gamma, bandits.own_action, bandits.taken_action
-    difference = eq(bandits.other_value - bandits.value, E(own - taken) / (1 - gamma) ** power)
-    step = Step(difference, by(bandits.flow.at()), "subtract the two Bellman equations")
-    one_state = {
-        gamma: half,
-        omega: (1,),
-        bandits.value: 0,
-        bandits.other_value: 2,
-        own: 2,
-        taken: 1,
-    }
-    return concluding([bandits.occupancy_setting, lt(gamma, 1)], [step], one_state)
+def performance_difference() -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "Let V′ and Q′ be the values of π′. Bellman's equation follows from their "
+                "definitions.",
+                "V′(s) = Q′(s, π′(s))",
+                "discounted_bellman",
+            ),
+            (
+                "Along a run of π, the action value is one reward and the next state's value.",
+                "E Q′(sₜ, π(sₜ)) = E rₜ + γ·E V′(sₜ₊₁)",
+                "one_discounted_step",
+            ),
+            (
+                "Let A(s) = Q′(s, π′(s)) − Q′(s, π(s)). Its discounted sum telescopes.",
+                "Σ γᵗ·E A(sₜ) = V′ − V",
+                "performance_difference_series",
+            ),
+            (
+                "A discounted sum of expectations is one under the occupancy d.",
+                "Σ γᵗ·E A(sₜ) = E_d A/(1 − γ)",
+                "discounted_sum",
+            ),
+        ]
+    )

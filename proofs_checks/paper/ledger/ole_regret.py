@@ -1,112 +1,80 @@
 """What is true of OLE itself: the regret of `ole-proved`, with finitely many particles."""
 
-from typing import Any
-
 from proofs_checks.authoring import (
-    Mutant,
-    Proof,
-    Rational,
-    Step,
     Trial,
-    by,
-    chain,
     claim,
-    eq,
-    exceeds,
-    exp,
-    ge,
-    gt,
-    le,
-    lemma,
-    log,
-    reaches,
-    termwise,
 )
 from proofs_checks.evidence import simulations
-from proofs_checks.kernel.cited import ole_run, probability
-from proofs_checks.kernel.cited.ole_run import (
-    all_strays,
-    bonus,
-    k,
-    least_bonus,
-    noise_mean,
-    noise_square,
-    optimism,
-    regret,
-    whole_regret,
-)
-from proofs_checks.kernel.cited.symbols import E, K, N, T, delta, omega, t, x, y
-from proofs_checks.kernel.statements import Theorem
-from proofs_checks.paper.ledger import ole_pulls, ole_sums, toolbox
-from proofs_checks.paper.ledger.ole_sums import (
-    bound_with_gaps,
-    bound_without_gaps,
-    free_pulls,
-    most_likely,
-    on_average,
-)
-from proofs_checks.paper.ledger.toolbox import concluding
-from theory.upper_bounds import (
-    BALANCED,
-    GAUSSIAN,
-    OleConstants,
-    gaussian_particles,
-    ole_bonus,
-    ole_least_bonus,
-    ole_optimism,
-)
-
-NOTATION = {
-    **ole_sums.NOTATION,
-    "R()": "the regret of the whole run",
-    "k": "any of the K arms",
-    "xibar()": "the mean over the particles of the noise for arm k in round t",
-    "xisq()": "the mean of its square",
-}
+from proofs_checks.kernel.claims import CoqProof
 
 READING = (
     "This is about ole-proved, whose settings differ from the printed algorithm's, with tabular "
     "rewards and a fixed baseline. Nothing is proved about the regret of ole or ole-paper. The "
-    "kernel assumes what the ensemble guarantees on every run, which takes an induction."
+    "lower bound that applies to it is prop-I.2/known-baseline."
 )
-NEGATED = Mutant("the bound in expectation is negated", {"sign": -1})
 TRIALS = [Trial("simulation", run) for run in (simulations.ole_bounds, simulations.ole_invariants)]
 
 
-def _setting(ensemble: Theorem, constants: OleConstants) -> list[Any]:
-    chosen = eq(optimism, ole_optimism(K, T, delta, constants))
-    return [*ensemble.statement.hypotheses, chosen, *ole_sums.draws_and_gaps]
-
-
-def _example(constants: OleConstants, particles: int) -> dict:
-    kappa = ole_optimism(2, 2, ole_sums.example[delta], constants)
-    return {
-        **ole_sums.example,
-        N: particles,
-        optimism: kappa,
-        bonus: ole_bonus(kappa, Rational(particles), constants),
-        least_bonus: ole_least_bonus(kappa, constants),
-    }
-
-
-def _guarantees(ensemble: Theorem) -> list[Step]:
-    run = ensemble.at()
-    return [
-        *(Step(line, by(run), "true of every run") for line in ensemble.statement.conclusions),
-        Step(gt(log(K / delta), 0), by(), "δ is below 1"),
-        Step(gt(log(2 * K * T / delta), 0), by(), "likewise"),
-        Step(ole_pulls.optimistic_enough, by(), "a quadratic in κ with no root"),
-    ]
-
-
-def _with_signs(result: Any, bound: Any, sign: int) -> Proof:
-    summed = result.at()
-    steps = [
-        *_guarantees(ole_run.ensemble_bounds),
-        Step(le(E(regret), sign * bound(free_pulls, on_average)), by(summed), "sum over the arms"),
-        Step(le(E(exceeds(regret, bound(1, most_likely))), delta), by(summed), "likewise"),
-    ]
-    return concluding(_setting(ole_run.ensemble_bounds, BALANCED), steps, _example(BALANCED, 2), 2)
+CONFIDENCE = [
+    (
+        "Take an arm with n pulls and the observed win rate q. Each particle takes a drift step D, "
+        "and then noise of size s = √(8/n).",
+        "x ← D(x) + s·ξ",
+        "step_is_drift",
+    ),
+    (
+        "The drift brings any two particles together.",
+        "|D(x) − D(y)| ≤ 0.214·|x − y|",
+        "drift_contracts",
+    ),
+    ("It leaves the likeliest logit m in [−1, 1] where it is.", "D(m) = m", "drift_fixes"),
+    (
+        "By induction over the rounds, the drifted particles stay close, in root mean square, to "
+        "each other and to m. For balanced signs:",
+        "spread ≤ 0.28·s, distance from m ≤ 0.4·s",
+        "particles_settle",
+    ),
+    (
+        "The fresh noise then sets the deviation, so the index is a confidence bound on every run. "
+        "For balanced signs, A = 0.72·κ − 0.4.",
+        "A·s ≤ index − m ≤ B·s",
+        "index_between",
+    ),
+    (
+        "The slope of σ is at least 1/5.1 on [−1, 1], so m is near the true logit z if q is near "
+        "σ(z).",
+        "m − z ≤ 5.1·(q − σ(z)) where m > z",
+        "likeliest_above",
+    ),
+    (
+        "A worse arm is pulled again only if the best arm's index once fell below its logit, or "
+        "the arm has been lucky.",
+        "q − σ(z) ≥ (Δ − B·s)/5.1",
+        "pulled_again",
+    ),
+    (
+        "By Hoeffding's inequality, a fall has probability at most δ/K, and the chances of luck "
+        "have a small sum.",
+        "E Nₐ ≤ 1 + Tδ + 8(B + 1.275)²/Δ²",
+        "mean_pulls",
+    ),
+    (
+        "Applied at one count n for each arm, it gives this for all arms with probability 1 − δ.",
+        "Nₐ ≤ 1 + 8(B + 1.275·√ln(K/δ))²/Δ²",
+        "likely_pulls",
+    ),
+]
+WITH_GAPS = (
+    "Both have the form Nₐ ≤ c + G/Δ², and the baseline needs no G. Multiply by the gaps, and sum.",
+    "Regret ≤ c·ΣΔ + Σ G/Δ",
+    "gaps_limit_regret",
+)
+WITHOUT_GAPS = (
+    "Both have the form Nₐ ≤ c + G/Δ², and the baseline needs no G. The pulls also sum to T, so "
+    "the regret is largest when all gaps are equal.",
+    "Regret ≤ c·K + √(G(K − 1)T)",
+    "rounds_limit_regret",
+)
 
 
 @claim(
@@ -124,12 +92,11 @@ def _with_signs(result: Any, bound: Any, sign: int) -> Proof:
     "the best arm unlucky.",
     reading=READING,
     constant="2ΣΔ + Σ 8(B + 1.275)²/Δ",
-    mutants=[NEGATED],
     trials=TRIALS,
     pages=["ole-theorem"],
 )
-def with_gaps(sign: int = 1) -> Proof:
-    return _with_signs(ole_sums.with_gaps, bound_with_gaps, sign)
+def with_gaps() -> CoqProof:
+    return CoqProof([*CONFIDENCE, WITH_GAPS])
 
 
 @claim(
@@ -145,57 +112,11 @@ def with_gaps(sign: int = 1) -> Proof:
     "theorem-5.1/lower-bound, no learner improves the order in T by more than √ln T.",
     reading=READING,
     constant="2K + (B + 1.275)·√(8(K − 1)T)",
-    mutants=[NEGATED],
     trials=TRIALS,
     pages=["ole-theorem"],
 )
-def without_gaps(sign: int = 1) -> Proof:
-    return _with_signs(ole_sums.without_gaps, bound_without_gaps, sign)
-
-
-gaussian_noise = [
-    probability.standard_gaussians(noise_mean, noise_square, N),
-    ge(N, gaussian_particles(K, T, delta)),
-]
-MANY = 112
-quiet_noise = {noise_mean: 0, noise_square: 1}
-
-
-@lemma("Gaussian noise is nearly balanced")
-def rarely_strays() -> Proof:
-    quarter = Rational(1, 4)
-    # For each way to stray: what strays, past which limit, Chernoff's λ, and ln E exp(λ·that).
-    ways = [
-        (noise_mean, quarter, quarter, quarter**2 / 2),
-        (noise_mean, -quarter, -quarter, quarter**2 / 2),
-        (noise_square, Rational(36, 25), Rational(11, 72), log(Rational(36, 25)) / 2),
-        (noise_square, Rational(2, 3), -quarter, -log(Rational(3, 2)) / 2),
-    ]
-    noise = {
-        probability.gaussian_mean(omega): noise_mean,
-        probability.gaussian_square(omega): noise_square,
-    }
-    steps = []
-    for strays, (value, limit, tilt, cumulant) in zip(ole_run.strays, ways, strict=True):
-        moments = probability.gaussian_moments.at({**noise, x: tilt, y: limit})
-        above = Step(le(strays, exp(N * tilt * (value - limit))), by(), "exp is at least 1 there")
-        steps.append(
-            chain(
-                E(strays),
-                (
-                    "<=",
-                    exp(N * (cumulant - tilt * limit)),
-                    by(termwise(above, omega), moments),
-                    "Chernoff's bound",
-                ),
-                ("<=", exp(-N / 32), by(), "compare the exponents"),
-            )
-        )
-    enough = toolbox.exp_of_log.at({x: N / 32, toolbox.big_y: 4 * K * T / delta})
-    each = Step(le(E(sum(ole_run.strays)), delta / (K * T)), by(*steps, enough), "N is large")
-    union = Step(le(E(all_strays), delta), by(termwise(each, k, t)), "a union bound")
-    example = {T: 2, K: 2, N: MANY, delta: ole_sums.example[delta], omega: (1,), **quiet_noise}
-    return concluding(gaussian_noise, [*steps, each, union], example)
+def without_gaps() -> CoqProof:
+    return CoqProof([*CONFIDENCE, WITHOUT_GAPS])
 
 
 @claim(
@@ -210,42 +131,34 @@ def rarely_strays() -> Proof:
     "and a mean square near 1. That is all that the proof for balanced signs uses.",
     reading=READING,
     constant="N ≥ 32·ln(4KT/δ)",
-    mutants=[NEGATED],
     trials=[Trial("simulation", simulations.ole_gaussian_noise)],
     pages=["ole-theorem"],
 )
-def with_gaussian_noise(sign: int = 1) -> Proof:
-    strayed = reaches(all_strays, 1)
-    counted = termwise(ge(sum(ole_run.strays), 0), k, t)
-    steps = _guarantees(ole_run.nearly_balanced_bounds)
-    capped = steps[len(ole_run.on_every_run)]
-    markov = Step(le(strayed, all_strays), by(counted), "X counts the strays")
-    rare = Step(
-        le(E(strayed), delta), by(termwise(markov, omega), rarely_strays.at()), "take expectations"
-    )
-    conclusions = []
-    for result, bound in (
-        (ole_sums.with_gaps, bound_with_gaps),
-        (ole_sums.without_gaps, bound_without_gaps),
-    ):
-        summed, likely = result.at(), bound(1, most_likely)
-        either = Step(
-            le(exceeds(whole_regret, likely), exceeds(regret, likely) + strayed),
-            by(capped),
-            "either the noise strays, or the two regrets agree",
-        )
-        conclusions += [
-            Step(
-                le(E(whole_regret), sign * bound(free_pulls, on_average) + T * delta),
-                by(termwise(capped, omega), rare, summed),
-                "sum over the arms",
+def with_gaussian_noise() -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "Let X be the sum of Chernoff's four exponentials, for the two tails of the "
+                "noise's mean and of its mean square. Where X < 1, the noise is nearly balanced.",
+                "|mean ξ| ≤ 1/4, 0.776 ≤ deviation, root mean square ≤ 1.2",
+                "nearly_balanced",
             ),
-            Step(
-                le(E(exceeds(whole_regret, likely)), 2 * delta),
-                by(termwise(either, omega), rare, summed),
-                "a union bound",
+            (
+                "The moments of a Gaussian make X small, and N is large enough for all arms and "
+                "rounds.",
+                "E X ≤ 4·exp(−N/32) ≤ δ/(KT)",
+                "strays_rarely",
+            ),
+            (
+                "For nearly balanced noise the proof of theorem-5.1/ole goes through, with the "
+                "larger κ and B.",
+                "A·s ≤ index − m ≤ B·s",
+                "regret_with_fixed_noise",
+            ),
+            (
+                "Otherwise, which has probability at most δ, regret is at most T.",
+                "E Regret ≤ bound + Tδ, Pr(Regret > bound) ≤ 2δ",
+                "regret_with_gaussians",
             ),
         ]
-    hypotheses = [*_setting(ole_run.nearly_balanced_bounds, GAUSSIAN), *gaussian_noise]
-    example = {**_example(GAUSSIAN, MANY), **quiet_noise, whole_regret: 1}
-    return concluding(hypotheses, [*steps, markov, rare, *conclusions], example, last=4)
+    )

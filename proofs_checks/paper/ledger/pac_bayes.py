@@ -8,7 +8,6 @@ from sympy import pi
 
 from proofs_checks.authoring import (
     Mutant,
-    OnBox,
     Proof,
     Rational,
     Refutation,
@@ -42,6 +41,7 @@ from proofs_checks.kernel.cited.symbols import (
     omega,
     x,
 )
+from proofs_checks.kernel.claims import CoqProof
 from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 from theory.pac_bayes import maurer_budget, smoothed_complexity
@@ -322,6 +322,16 @@ def smoothed_twice(sign: int = 1) -> Proof:
     mutants=[Mutant("the loss is said to be at most 1", {"top": 1})],
     search={x: (-1, 1)},
 )
-def loss_range(top: Any = softplus(-1) + 1) -> Proof:
-    steps = [Step(bound, OnBox({x: (-1, 1)})) for bound in between(softplus(-1), softplus(-x), top)]
-    return concluding(between(-1, x, 1), steps, {x: -1}, last=2)
+def loss_range(top: Any = softplus(-1) + 1) -> CoqProof:
+    return CoqProof(
+        [
+            ("The loss is ln(1 + e⁻ᶻ), and exp increases.", "1 + 1/e ≤ 1 + e⁻ᶻ ≤ 1 + e", "exp_le"),
+            (
+                "Take logarithms. The upper end is e times the lower.",
+                "ln(1 + e) = 1 + ln(1 + 1/e)",
+                "section_3_loss_range",
+            ),
+        ],
+        Statement(between(-1, x, 1), between(softplus(-1), softplus(-x), top)),
+        {x: -1},
+    )

@@ -6,28 +6,19 @@ from sympy import ceiling
 
 from proofs_checks.authoring import (
     Mutant,
-    OnBox,
-    Proof,
-    Refutation,
     Statement,
-    Step,
-    Telescope,
-    by,
-    chain,
     claim,
     family,
     ge,
-    identity,
     le,
     log,
     positive,
     sqrt,
     table,
-    termwise,
     total,
 )
 from proofs_checks.kernel.cited.symbols import C, T, log_power, polylog, t
-from proofs_checks.paper.ledger.toolbox import concluding
+from proofs_checks.kernel.claims import CoqProof, CoqRefutation, CoqStep
 
 NOTATION = {
     "N_0": "the first size",
@@ -36,18 +27,28 @@ NOTATION = {
 PLACE = "App. G.3"
 READING = (
     "App. G.3 promises “a purely logarithmic regret” from these schedules. We ask only that the "
-    "sum be Õ(1), as Corollary 5.3 does, and take the leading constant to be 1."
+    "sum be Õ(1), as Corollary 5.3 does. The formula has the leading constant 1, and Coq covers "
+    "any."
 )
 
 
-def _outgrows_logarithms(term: Any, least: Any, why: str) -> Refutation:
-    each = Step(ge(term, least), by(), why)
-    return Refutation(
-        Statement([], [le(total(term, t), polylog)], [C, log_power]),
-        {},
-        [each, Step(ge(total(term, t), T * least), by(termwise(each, t)), "sum over rounds")],
+def _outgrows_logarithms(term: Any, least: CoqStep) -> CoqRefutation:
+    return CoqRefutation(
+        [
+            least,
+            (
+                "Terms of at least 1/(B√t) have a sum of order √T.",
+                "Σ 1/(B√t) ≥ √T/B",
+                "outgrows_logarithms",
+            ),
+            (
+                "That passes every power of ln T in the end.",
+                "C·(1 + ln T)ᵏ < √T/B for all large T",
+                "polylog_below_power",
+            ),
+        ],
         grows=T,
-        ratio=T * least / polylog,
+        statement=Statement([], [le(total(term, t), polylog)], [C, log_power]),
     )
 
 
@@ -62,8 +63,8 @@ def _outgrows_logarithms(term: Any, least: Any, why: str) -> Refutation:
     fix="Keep η₀/t, and drop η₀/√t.",
     repairs=["section-G.3/harmonic"],
 )
-def root_steps() -> Refutation:
-    return _outgrows_logarithms(1 / sqrt(t), 1 / sqrt(T), "the last step is the smallest")
+def root_steps() -> CoqRefutation:
+    return _outgrows_logarithms(1 / sqrt(t), ("Take B = 1/η₀.", "ηₜ = 1/(B√t)", "root_steps"))
 
 
 @claim(
@@ -76,10 +77,13 @@ def root_steps() -> Refutation:
     fix="Let Nₜ and Bₜ grow at least linearly, as doubling does.",
     repairs=["section-G.3/doubling", "section-G.3/harmonic"],
 )
-def logarithmic_ensemble() -> Refutation:
-    return _outgrows_logarithms(
-        1 / ceiling(log(t + 1)), 1 / (1 + log(T + 1)), "the last ensemble is the largest"
+def logarithmic_ensemble() -> CoqRefutation:
+    small = (
+        "Since ln(1 + t) ≤ 2√t, the ensemble is small. Take B = 2N₀ + 1.",
+        "Nₜ ≤ B√t",
+        "logarithmic_ensemble",
     )
+    return _outgrows_logarithms(1 / ceiling(log(t + 1)), small)
 
 
 @claim(
@@ -92,27 +96,23 @@ def logarithmic_ensemble() -> Refutation:
     mutants=[Mutant("the bound is ln(T + 1)", {"bound": log(T + 1)})],
     search={T: (1, 30)},
 )
-def harmonic(bound: Any = log(2 * T + 1)) -> Proof:
-    partial = log(2 * t + 1)
-    each = chain(
-        1 / t,
-        ("<=", log(2 + 1 / t) - log(2 - 1 / t), OnBox({1 / t: (0, 1)}), ""),
-        ("=", partial - log(2 * t - 1), identity, "a difference of neighbours"),
+def harmonic(bound: Any = log(2 * T + 1)) -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "On the interval of length 1 about t, the curve 1/x lies above its tangent.",
+                "1/t ≤ ln(2t + 1) − ln(2t − 1)",
+                "mean_value",
+            ),
+            (
+                "Likewise 1/t² ≤ 2/t − 2/(t + 1). Both sums telescope.",
+                "Σ 1/t ≤ ln(2T + 1), Σ 1/t² ≤ 2 − 2/(T + 1)",
+                "sum_to_telescope",
+            ),
+        ],
+        Statement([], [le(total(1 / t, t), bound), le(total(1 / t**2, t), 2)]),
+        {T: 3},
     )
-    square = Step(
-        le(1 / t**2, 2 / (2 * t - 1) - 2 / (2 * t + 1)), by(), "the right side is 1/(t² − ¼)"
-    )
-    steps = [
-        each,
-        square,
-        Step(le(total(1 / t, t), bound), by(termwise(each, t), Telescope(partial, t)), "telescope"),
-        Step(
-            le(total(1 / t**2, t), 2),
-            by(termwise(square, t), Telescope(-2 / (2 * t + 1), t)),
-            "telescope",
-        ),
-    ]
-    return concluding([], steps, {T: 3}, last=2)
 
 
 @claim(
@@ -126,14 +126,15 @@ def harmonic(bound: Any = log(2 * T + 1)) -> Proof:
     "that the logarithmic term pays for it, and that is so.",
     mutants=[Mutant("the factor 2 is dropped", {"factor": 1})],
 )
-def doubling(factor: int = 2) -> Proof:
+def doubling(factor: int = 2) -> CoqProof:
     size, first = family("N")(t), positive("N_0")
-    steps = [
-        each := Step(le(1 / size, 2 / (first * t)), by(), "take reciprocals"),
-        Step(
-            le(total(1 / size, t), factor * log(2 * T + 1) / first),
-            by(termwise(each, t), harmonic.at()),
-            "the harmonic sum",
+    return CoqProof(
+        [
+            ("The last power of 2 up to t is at least t/2.", "1/Nₜ ≤ 2/(N₀t)", "doubling"),
+            ("Compare with the harmonic sum.", "Σ 1/Nₜ ≤ 2·ln(2T + 1)/N₀", "section_G_3_harmonic"),
+        ],
+        Statement(
+            [ge(size, first * t / 2)], [le(total(1 / size, t), factor * log(2 * T + 1) / first)]
         ),
-    ]
-    return concluding([ge(size, first * t / 2)], steps, {T: 3, first: 1, size: table(t, 1, 2, 2)})
+        {T: 3, first: 1, size: table(t, 1, 2, 2)},
+    )

@@ -4,53 +4,35 @@ from typing import Any
 
 from proofs_checks.authoring import (
     Mutant,
-    Proof,
     Rational,
-    Step,
+    Statement,
     Trial,
     between,
-    by,
-    chain,
     claim,
     define,
-    eq,
     exp,
     family,
     ge,
-    gt,
-    identity,
-    kl,
     le,
-    log,
-    logit,
-    sigmoid,
-    slope,
-    termwise,
 )
 from proofs_checks.evidence import simulations
 from proofs_checks.kernel.cited.symbols import (
     b,
     epsilon,
     information,
-    p,
-    posterior_mean,
-    q,
     theta,
     variance,
-    x,
-    y,
 )
-from proofs_checks.paper.ledger import toolbox
-from proofs_checks.paper.ledger.toolbox import concluding
+from proofs_checks.kernel.claims import CoqProof
 from proofs_checks.paper.ledger.variance_information import (
+    CURVATURE,
+    LEAST_MOMENT,
+    MEAN_LOGIT,
     I,
     V,
-    about_mean_logit,
     coin,
-    down_to_variance,
     near_edge,
     near_zero,
-    pbar,
     z,
 )
 from theory.btl import LAMBDA_UPPER, lambda_sharp
@@ -62,38 +44,11 @@ NOTATION = {
 }
 
 
-def _from_the_mean_logit(each: Any, constant: Any) -> Step:
-    centre = posterior_mean(z)
-    rate = define("q", sigmoid(centre))
-    average = posterior_mean(kl(sigmoid(z), rate))
-
-    def excess(win: Any) -> Any:
-        return win * (log(pbar) - log(rate)) + (1 - win) * (log(1 - pbar) - log(1 - rate))
-
-    ranged = toolbox.link_range.at({x: centre})
-    return chain(
-        I,
-        (
-            "=",
-            average - posterior_mean(excess(sigmoid(z))),
-            identity,
-            "measure from q instead of p̄: inside kl, add and subtract ln q and ln(1 − q)",
-        ),
-        ("=", average - excess(pbar), identity, "the last term is linear in σ(Z), whose mean is p̄"),
-        ("=", average - kl(pbar, rate), identity, "which is the definition of kl"),
-        (
-            "<=",
-            average,
-            by(gt(sigmoid(centre), 0), ranged, toolbox.pinsker.at({p: pbar, q: sigmoid(centre)})),
-            "kl is not negative",
-        ),
-        (
-            "<=",
-            constant * V,
-            by(termwise(each, theta)),
-            "bound each kl by its squared logit gap (Z − E Z)², whose mean is V",
-        ),
-    )
+FROM_BELOW = (
+    "The information is the mean kl from σ(Z) to σ(w), so these combine.",
+    "I ≥ σ′(b)·V/2",
+    "information_from_below",
+)
 
 
 @claim(
@@ -113,27 +68,30 @@ def _from_the_mean_logit(each: Any, constant: Any) -> Step:
     search={z: (-3, 3), b: (3, 4)},
     trials=[Trial("simulation", simulations.information_ratio)],
 )
-def sharp(lower: Any = 1, upper: Any = 1) -> Proof:
-    w, constant = define("w", logit(pbar)), lower * lambda_sharp(b)
-    pointwise = Step(
-        ge(kl(sigmoid(z), pbar), constant * (z - w) ** 2),
-        by(toolbox.kl_from_below.at({x: z, y: w}), eq(sigmoid(w), pbar)),
-        "p̄ is σ(w), and both Z and w lie in [−b, b], where σ′ is at least σ′(b)",
-    )
-    from_below = chain(
-        I,
-        (
-            ">=",
-            constant * posterior_mean((z - w) ** 2),
-            by(termwise(pointwise, theta)),
-            "average over θ",
+def sharp(lower: Any = 1, upper: Any = 1) -> CoqProof:
+    return CoqProof(
+        [
+            MEAN_LOGIT,
+            CURVATURE,
+            LEAST_MOMENT,
+            FROM_BELOW,
+            (
+                "No win rate is closer to σ(Z), in mean kl, than the mean win rate is.",
+                "I ≤ E kl(σ(Z) ‖ σ(E Z))",
+                "information_below",
+            ),
+            (
+                "The slope of σ is at most 1/4, which bounds that kl from above.",
+                "kl(σ(Z) ‖ σ(E Z)) ≤ (Z − E Z)²/8",
+                "kl_from_above_between",
+            ),
+            ("Take the mean.", "I ≤ V/8", "information_from_above"),
+        ],
+        Statement(
+            between(-b, z, b), [ge(I, lower * lambda_sharp(b) * V), le(I, upper * LAMBDA_UPPER * V)]
         ),
-        *down_to_variance(w, constant, 1, toolbox.link_range.at({x: b})),
+        coin,
     )
-    each = toolbox.kl_from_above.at({x: z, y: posterior_mean(z)})
-    steps = [*toolbox.rate_in_range(z, b), *about_mean_logit(w, b), pointwise, from_below]
-    steps.append(_from_the_mean_logit(each, upper * LAMBDA_UPPER))
-    return concluding(between(-b, z, b), steps, coin, last=2)
 
 
 @claim(
@@ -146,39 +104,34 @@ def sharp(lower: Any = 1, upper: Any = 1) -> Proof:
     "σ′ by a factor of at most exp(ε).",
     mutants=[Mutant("the factor exp(ε) becomes exp(−ε)", {"sign": -1})],
 )
-def attained(sign: int = 1) -> Proof:
+def attained(sign: int = 1) -> CoqProof:
     Y = family("Y")(theta)
     other, other_variance = information(Y, "'"), define("V'", variance(Y))
-    each = toolbox.kl_from_above_far_out.at({x: z, y: posterior_mean(z), toolbox.low: b - epsilon})
-    steps = [
-        *toolbox.rate_in_range(z, b),
-        Step(
-            ge(posterior_mean(z), b - epsilon), by(termwise(ge(z, b - epsilon), theta)), "average"
+    return CoqProof(
+        [
+            (
+                "Near the edge the slope is at most σ′(b − ε), which bounds the information.",
+                "I ≤ σ′(b − ε)·V/2",
+                "information_from_above",
+            ),
+            (
+                "Moving by ε changes the slope by a factor of at most exp(ε).",
+                "σ′(b − ε) ≤ exp(ε)·σ′(b)",
+                "slope_shift",
+            ),
+            (
+                "Near zero, use the lower bound with ε in place of b.",
+                "I′ ≥ σ′(ε)·V′/2",
+                "information_from_below",
+            ),
+            ("The slope there is nearly 1/4.", "σ′(ε) ≥ exp(−ε)/4", "slope_near_zero"),
+        ],
+        Statement(
+            [le(epsilon, b), *between(b - epsilon, z, b), *between(-epsilon, Y, epsilon)],
+            [
+                le(I, exp(sign * epsilon) * lambda_sharp(b) * V),
+                ge(other, exp(-epsilon) * other_variance / 8),
+            ],
         ),
-        *toolbox.rate_in_range(Y, epsilon, "'"),
-        Step(ge(V, 0), by(termwise(ge((z - posterior_mean(z)) ** 2, 0), theta)), "a variance"),
-        Step(
-            ge(other_variance, 0),
-            by(termwise(ge((Y - posterior_mean(Y)) ** 2, 0), theta)),
-            "a variance",
-        ),
-        near := _from_the_mean_logit(each, lambda_sharp(b - epsilon)),
-        edge := Step(
-            le(slope(b - epsilon), exp(epsilon) * slope(b)), by(), "from the formula for σ′"
-        ),
-        middle := Step(ge(slope(epsilon), exp(-epsilon) / 4), by(), "likewise"),
-        Step(
-            le(I, exp(sign * epsilon) * lambda_sharp(b) * V),
-            by(near, edge, ge(V, 0)),
-            "at the edge",
-        ),
-        Step(
-            ge(other, exp(-epsilon) * other_variance / 8),
-            by(sharp.at({z: Y, b: epsilon}), middle, ge(other_variance, 0)),
-            "near zero",
-        ),
-    ]
-    hypotheses = [le(epsilon, b), *between(b - epsilon, z, b), *between(-epsilon, Y, epsilon)]
-    return concluding(
-        hypotheses, steps, {**coin, **near_edge, epsilon: Rational(1, 100), Y: near_zero[z]}, last=2
+        {**coin, **near_edge, epsilon: Rational(1, 100), Y: near_zero[z]},
     )

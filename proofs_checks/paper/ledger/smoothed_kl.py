@@ -8,24 +8,19 @@ from proofs_checks.authoring import (
     OneTerm,
     Proof,
     Rational,
-    Refutation,
     Statement,
     Step,
     Trial,
     by,
-    chain,
     claim,
     define,
     eq,
     ge,
     gt,
     identity,
-    kl,
-    larger,
     le,
     log,
     mean,
-    phi,
     sqrt,
     table,
     termwise,
@@ -43,10 +38,9 @@ from proofs_checks.kernel.cited.symbols import (
     i,
     j,
     omega,
-    p,
-    q,
     sigma0,
 )
+from proofs_checks.kernel.claims import CoqProof, CoqRefutation
 from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 from theory.smoothed_kl import closed_form
@@ -54,15 +48,12 @@ from theory.smoothed_kl import closed_form
 NOTATION = {
     "D": "the KL divergence after smoothing",
     "KL": "the KL divergence before smoothing",
-    "X()": "a point drawn from the smoothed prior",
+    "X()": "coordinate j of a point drawn from the smoothed prior",
     "x": "a draw from the smoothed prior",
-    "z": "a draw of the smoothing noise",
     "Z()": "coordinate j of a random vector",
     "f()": "the density of a smoothed particle against the smoothed prior",
-    "g()": "the same for the other particle",
     "theta()": "coordinate j of particle i",
     "theta0()": "coordinate j of the prior's mean",
-    "xi()": "coordinate j of standard Gaussian noise",
     "omega": "a draw of the vector",
 }
 
@@ -115,16 +106,17 @@ in_the_appendix = replace(smoothing_shrinks, id="definition-C.3", place="App. C.
     trials=[Trial("simulation", simulations.smoothed_kl_bound)],
 )
 def closed_form_bound(factor: Any = 1, slack: Any = 0) -> Proof:
-    f, mixture, noise = (
-        cited_information.density,
-        cited_information.mixture,
-        cited_information.noise,
+    f, mixture, X = cited_information.density, cited_information.mixture, cited_information.position
+    gaussians, log_ratio = cited_information.gaussian_densities.at(), cited_information.log_ratio
+    own, wide = define("K_i", mean(f * log(f), place)), sigma0**2 + h**2
+    offset, apart = X - particle, particle - prior_mean
+    quadratic = (
+        (apart**2 + 2 * apart * offset + offset**2) / (2 * wide)
+        - offset**2 / (2 * h**2)
+        - log(h**2 / wide) / 2
     )
-    gaussians, z = cited_information.gaussian_densities.at(), cited_information.noise_axis
-    own = define("K_i", mean(f * log(f), place))
-    coordinate = closed_form((particle - prior_mean) ** 2, Rational(1), sigma0, h)
+    coordinate = closed_form(apart**2, Rational(1), sigma0, h)
     tangent = toolbox.xlogx_tangent.at({toolbox.big_x: f, toolbox.big_y: mixture})
-    moments = [eq(mean(noise, z), 0), eq(mean(noise**2, z), 1)]
     steps = [
         is_positive := Step(
             gt(f, 0),
@@ -137,17 +129,26 @@ def closed_form_bound(factor: Any = 1, slack: Any = 0) -> Proof:
             by(gaussians),
             "the definition of the divergence",
         ),
-        *(Step(moment, by(gaussians), "ξ is standard Gaussian") for moment in moments),
-        integral := Step(
-            eq(mean(cited_information.log_density, z), coordinate),
-            by(*moments),
-            "the log of fᵢ is a sum over coordinates; in one of them, expand the square and use "
-            "the two moments of ξ",
+        expanded := Step(
+            eq(log_ratio, quadratic),
+            identity,
+            "in one coordinate, subtract the two log densities, and expand about the particle",
         ),
+        moments := Step(
+            eq(mean(f * total(quadratic, j), place), total(coordinate, j)),
+            by(gaussians),
+            "under fᵢ, the offset from the particle has mean 0 and variance h²",
+        ),
+        split := Step(
+            eq(log(f), total(quadratic, j)),
+            by(gaussians, termwise(expanded, j)),
+            "the log of fᵢ is a sum over the coordinates",
+        ),
+        weighted := Step(eq(f * log(f), f * total(quadratic, j)), by(split), "multiply by fᵢ"),
         single := Step(
             eq(own, total(coordinate, j)),
-            by(gaussians, termwise(integral, j)),
-            "add up the coordinates",
+            by(termwise(weighted, place), moments),
+            "integrate: this is the divergence of one Gaussian from another",
         ),
         averaged := Step(
             eq(mean(own, i), bound), by(termwise(single, i)), "average over the particles"
@@ -205,43 +206,29 @@ def closed_form_bound(factor: Any = 1, slack: Any = 0) -> Proof:
     repairs=["theorem-3.2/closed-form"],
     trials=[Trial("search", simulations.two_particle_gap)],
 )
-def equality() -> Refutation:
-    f, g, X = cited_information.right, cited_information.left, cited_information.position
-    gaussians = cited_information.two_gaussians.at({sigma0: 1, h: half})
-    share = f / (f + g)
-    jensen_gap = f * log(f) + g * log(g) - (f + g) * log((f + g) / 2)
-    test = Rational(4, 5) * X
-    steps = [
-        Step(gt(f, 0), by(gaussians), "f is a density"),
-        Step(gt(g, 0), by(gaussians), "so is g"),
-        pointwise := chain(
-            jensen_gap,
+def equality() -> CoqRefutation:
+    return CoqRefutation(
+        [
             (
-                "=",
-                (f + g) * kl(share, half),
-                identity,
-                "the kl of the particle's posterior from a fair coin",
+                "Let f and g be the densities of the two smoothed particles, and q that of the "
+                "smoothed prior. Each particle's divergence is a Gaussian integral, and F is their "
+                "mean.",
+                "F = ∫ (f·ln(f/q) + g·ln(g/q))/2",
+                "closed_form_integral",
             ),
             (
-                ">=",
-                (f - g) ** 2 / (2 * (f + g)),
-                by(toolbox.pinsker.at({p: share, q: half})),
-                "Pinsker's inequality",
+                "For any test t(x), Pinsker's inequality and a completed square put the mixture's "
+                "integrand below that one by at least this.",
+                "(f·(t − t²/2) − g·(t + t²/2))/2",
+                "jensen_gap",
             ),
-            (">=", (f - g) * test - (f + g) * test**2 / 2, by(), "complete the square"),
-        ),
-        Step(
-            le(D, one_gaussian - Rational(2, 5)),
-            by(termwise(pointwise, place), gaussians),
-            "integrate, with the first two moments",
-        ),
-    ]
-    statement = Statement(
-        [cited_information.two_particle_divergence(D, sigma0, h)],
-        [eq(D, closed_form(Rational(1), Rational(1), sigma0, h))],
-    )
-    return Refutation(
-        statement, {sigma0: 1, h: half}, steps, reason="This only names the divergence."
+            (
+                "Take t = 4x/5, and integrate with the first two moments of f and g.",
+                "D ≤ F − 2/5",
+                "two_particles_fall_short",
+            ),
+        ],
+        "The two particles ±1 on the line, with σ₀ = 1 and h = ½.",
     )
 
 
@@ -254,33 +241,22 @@ def equality() -> Refutation:
     idea="Bound both coefficients of the closed form by the larger.",
     reading="We let the hidden constant depend on h/σ₀. It must: it grows like ln(σ₀/h) as h → 0.",
     uses=["theorem-3.2/closed-form"],
-    mutants=[
-        Mutant(
-            "the constant is 1/2 for every bandwidth",
-            {"absolute": True},
-            {
-                h: Rational(1, 100),
-                D: closed_form(Rational(1), Rational(1), Rational(1), Rational(1, 100)),
-            },
-        )
-    ],
 )
-def order_of_divergence(absolute: bool = False) -> Proof:
-    variance = sigma0**2 + h**2
-    constant = half if absolute else larger(1, phi(h**2 / variance)) / 2
-    steps = [
-        Step(
-            ge(distance, 0),
-            by(termwise(ge((particle - prior_mean) ** 2, 0), j, i)),
-            "a sum of squares",
-        ),
-        Step(
-            le(D, constant * (distance / variance + d)),
-            by(closed_form_bound.at()),
-            "the closed form",
-        ),
-    ]
-    return concluding([setting], steps, one_particle)
+def order_of_divergence() -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "Let v = σ₀² + h². The closed form bounds the smoothed KL.",
+                "D ≤ S/(2v) + (d/2)·φ(h²/v)",
+                "smoothed_kl_between",
+            ),
+            (
+                "Both S/v and d are at least 0, so each may take the larger coefficient.",
+                "D ≤ ½·max(1, φ(h²/v))·(S/v + d)",
+                "order_of_divergence",
+            ),
+        ]
+    )
 
 
 @claim(
@@ -291,17 +267,18 @@ def order_of_divergence(absolute: bool = False) -> Proof:
     idea="The square root lies below its tangent at d.",
     mutants=[Mutant("√d is cut by 1%", {"factor": Rational(99, 100)})],
 )
-def mean_norm(factor: Any = 1) -> Proof:
+def mean_norm(factor: Any = 1) -> CoqProof:
     coordinate = Z(j, omega)
-    square = total(coordinate**2, j)
-    steps = [
-        Step(ge(square, 0), by(termwise(ge(coordinate**2, 0), j)), "a sum of squares"),
-        tangent := Step(le(sqrt(square), (square + d) / (2 * sqrt(d))), by(), "the tangent at d"),
-        Step(
-            le(E(sqrt(square)), factor * sqrt(d)),
-            by(termwise(tangent, omega), termwise(eq(E(coordinate**2), 1), j)),
-            "take expectations",
-        ),
-    ]
-    example = {d: 2, omega: (half, half), coordinate: table(omega, -1, 1)}
-    return concluding([eq(E(coordinate**2), 1)], steps, example)
+    bound = le(E(sqrt(total(coordinate**2, j))), factor * sqrt(d))
+    return CoqProof(
+        [
+            ("Add up the second moments of the coordinates.", "E‖Z‖² = d", "mean_is_sum"),
+            (
+                "The square of ‖Z‖ − √d is not negative. Take means, and divide by 2√d.",
+                "2√d·‖Z‖ ≤ ‖Z‖² + d",
+                "theorem_3_2_norm",
+            ),
+        ],
+        Statement([eq(E(coordinate**2), 1)], [bound]),
+        {d: 2, omega: (half, half), coordinate: table(omega, -1, 1)},
+    )

@@ -27,12 +27,17 @@ from proofs_checks.authoring import (
     termwise,
     total,
 )
-from proofs_checks.kernel.cited import probability
+from proofs_checks.kernel.cited import gaussian_tail, probability
 from proofs_checks.kernel.cited.symbols import E, T, half, n, omega, p, u, x
 from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 
-sample_mean, rate, bonus, margin = probability.sample_mean, positive("x"), real("c"), probability.g
+sample_mean, rate, bonus, margin = (
+    probability.sample_mean,
+    positive("x"),
+    real("c"),
+    gaussian_tail.g,
+)
 setting = probability.running_means(sample_mean, p)
 index_of = sample_mean + bonus / sqrt(n)
 one_draw = {
@@ -102,7 +107,7 @@ def too_high() -> Proof:
         ),
         Step(
             le(total(chance, n), (2 * bonus**2 + sqrt(2 * pi) * bonus + 1) / (2 * margin**2)),
-            by(termwise(each, n), probability.gaussian_tail_sum.at()),
+            by(termwise(each, n), gaussian_tail.tail_sum.at()),
             "compare the sum with the Gaussian integral",
         ),
     ]

@@ -4,10 +4,8 @@ from typing import Any
 
 from proofs_checks.authoring import (
     Mutant,
-    OnBox,
     Proof,
     Rational,
-    Refutation,
     Statement,
     Step,
     between,
@@ -23,7 +21,6 @@ from proofs_checks.authoring import (
     kl,
     larger,
     le,
-    log,
     logit,
     lt,
     magnitude,
@@ -33,7 +30,6 @@ from proofs_checks.authoring import (
     table,
     termwise,
 )
-from proofs_checks.kernel.cited import probability
 from proofs_checks.kernel.cited.symbols import (
     Z,
     b,
@@ -48,17 +44,13 @@ from proofs_checks.kernel.cited.symbols import (
     x,
     y,
 )
+from proofs_checks.kernel.claims import CoqProof, CoqRefutation
 from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 from theory.btl import lambda_paper, lambda_sharp
 from theory.exact import decimal_string
 
 NOTATION = {
-    "X()": "a random variable",
-    "fX()": "the function's value at it",
-    "fm": "the function's value at the mean m of X",
-    "dfm": "its derivative there",
-    "lambda": "how strongly concave the function is",
     "x": "a logit",
     "y": "another logit",
 }
@@ -73,22 +65,23 @@ near_edge = {z: table(theta, Rational(999, 1000), 1)}
 PLACE = "App. D.2, proof of Lemma D.3"
 
 
-def about_mean_logit(w: Any, bound: Any) -> list[Step]:
-    source = toolbox.mean_logit.at({b: bound})
-    return [
-        Step(eq(sigmoid(w), pbar), by(source), "w is the logit of the mean win rate"),
-        Step(le(magnitude(w), bound), by(source), "and lies in the same range"),
-    ]
-
-
-def down_to_variance(w: Any, constant: Any, factor: Any, *sources: Any) -> list[Any]:
-    """The links of a chain from constant·E(Z − w)² down to constant·V."""
-    split = constant * (V + (posterior_mean(z) - w) ** 2)
-    why = "write Z − w as (Z − E Z) + (E Z − w) and square: the cross term has mean 0"
-    return [
-        ("=", split, identity, why),
-        (">=", factor * constant * V, by(*sources), "drop the square: it and σ′(b) are at least 0"),
-    ]
+drop = entropy(pbar) - posterior_mean(entropy(sigmoid(z)))
+MEAN_LOGIT = (
+    "The mean win rate is the win rate of some logit w in range.",
+    "σ(w) = p̄, |w| ≤ b",
+    "mean_logit",
+)
+LEAST_MOMENT = (
+    "The variance is the least second moment about any point.",
+    "E(Z − w)² ≥ V",
+    "above_variance",
+)
+CURVATURE = (
+    "The kl is the gap between softplus and its tangent, and softplus has the second derivative σ′ "
+    "≥ σ′(b).",
+    "kl(σ(x) ‖ σ(y)) ≥ σ′(b)·(x − y)²/2",
+    "kl_from_below",
+)
 
 
 @claim(
@@ -100,21 +93,19 @@ def down_to_variance(w: Any, constant: Any, factor: Any, *sources: Any) -> list[
     mutants=[Mutant("the sign of the second term is flipped", {"sign": 1})],
     search={z: (-1, 1)},
 )
-def entropy_drop(sign: int = -1) -> Proof:
-    drop = entropy(pbar) + sign * posterior_mean(entropy(sigmoid(z)))
-    rate = posterior_mean(sigmoid(z))
-    crossed = -rate * log(pbar) - (1 - rate) * log(1 - pbar)
-    step = chain(
-        I,
-        (
-            "=",
-            crossed - posterior_mean(entropy(sigmoid(z))),
-            identity,
-            "kl(p ‖ q) is −p·ln q − (1 − p)·ln(1 − q) − H(p), and its first part is linear in p",
-        ),
-        ("=", drop, identity, "the mean of σ(Z) is p̄"),
+def entropy_drop(sign: int = -1) -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "Write kl out, with P = σ(Z). Its last term has mean 0, since E P = p̄; so take "
+                "means.",
+                "kl(P ‖ p̄) = H(p̄) − H(P) − logit(p̄)·(P − p̄)",
+                "eq_D_4",
+            ),
+        ],
+        Statement(unit_logit, [eq(I, entropy(pbar) + sign * posterior_mean(entropy(sigmoid(z))))]),
+        coin,
     )
-    return concluding(unit_logit, [*toolbox.rate_in_range(z, 1), step], coin)
 
 
 @claim(
@@ -123,25 +114,27 @@ def entropy_drop(sign: int = -1) -> Proof:
     place=f"{PLACE}, the Claim",
     says="If f″ ≤ −λ, then f(E X) − E f(X) ≥ (λ/2) Var X.",
     idea="Expand f about the mean. The linear term averages to zero.",
-    mutants=[Mutant("the constant λ/2 is raised by 1%", {"factor": Rational(101, 100)})],
 )
-def strong_jensen(factor: Any = 1) -> Proof:
-    X, fX, f0, f1, lam = (
-        probability.point,
-        probability.value,
-        probability.f0,
-        probability.f1,
-        probability.curvature,
+def strong_jensen() -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "The mean m lies between two values of X, and so in the interval on which f″ ≤ −λ.",
+                "X(ω) ≤ m ≤ X(ω′)",
+                "mean_is_straddled",
+            ),
+            (
+                "By Taylor's theorem, f lies below a parabola about m.",
+                "f(X) ≤ f(m) + f′(m)·(X − m) − (λ/2)·(X − m)²",
+                "taylor_above",
+            ),
+            (
+                "Take means. The linear term vanishes.",
+                "f(m) − E f(X) ≥ (λ/2)·Var X",
+                "strong_jensen",
+            ),
+        ]
     )
-    expansion = termwise(probability.lagrange.at({x: posterior_mean(X)}), theta)
-    step = Step(
-        ge(f0 - posterior_mean(fX), factor * lam * variance(X) / 2),
-        by(expansion),
-        "average Taylor's bound",
-    )
-    setting = probability.concave_values(X, posterior_mean(X), fX, f0, f1, lam)
-    parabola = {theta: (half, half), X: table(theta, -1, 1), fX: -1, f0: 0, f1: 0, lam: 2}
-    return concluding([setting], [step], parabola)
 
 
 @claim(
@@ -155,17 +148,24 @@ def strong_jensen(factor: Any = 1) -> Proof:
     mutants=[Mutant("the constant 2 becomes 2.01", {"constant": Rational(201, 100)}, near_zero)],
     search={z: (-1, 1)},
 )
-def information_beats_rate_variance(constant: Any = 2) -> Proof:
-    ranged = Step(gt(sigmoid(z), 0), by(toolbox.link_range.at({x: z})), "σ is positive")
-    each = termwise(toolbox.pinsker.at({p: sigmoid(z), q: pbar}), theta)
-    drop = entropy(pbar) - posterior_mean(entropy(sigmoid(z)))
-    steps = [
-        *toolbox.rate_in_range(z, 1),
-        ranged,
-        Step(ge(I, constant * spread_of_rate), by(each), "Pinsker's inequality, averaged"),
-        Step(ge(drop, constant * spread_of_rate), by(entropy_drop.at()), "by eq. D.4"),
-    ]
-    return concluding(unit_logit, steps, coin, last=2)
+def information_beats_rate_variance(constant: Any = 2) -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "Pinsker's inequality holds between P and its mean.",
+                "kl(P ‖ p̄) ≥ 2(P − p̄)²",
+                "pinsker",
+            ),
+            (
+                "The mean of the left side is the information, and that is the drop in entropy.",
+                "I = H(p̄) − E H(P)",
+                "eq_D_4",
+            ),
+            ("The mean of the right side is twice the variance.", "I ≥ 2 Var P", "eq_D_5"),
+        ],
+        Statement(unit_logit, [ge(side, constant * spread_of_rate) for side in (I, drop)]),
+        coin,
+    )
 
 
 @claim(
@@ -178,26 +178,21 @@ def information_beats_rate_variance(constant: Any = 2) -> Proof:
     mutants=[Mutant("the constant is raised by 1%", {"factor": Rational(101, 100)}, near_edge)],
     search={z: (-1, 1)},
 )
-def rate_variance(factor: Any = 1) -> Proof:
-    w = define("w", logit(pbar))
-    c, gap_in_rates = slope(1), sigmoid(z) - pbar
-    first, second = smaller(z, w), larger(z, w)
-    steps = [
-        *toolbox.rate_in_range(z, 1),
-        *about_mean_logit(w, 1),
-        Step(ge(V, 0), by(termwise(ge((z - posterior_mean(z)) ** 2, 0), theta)), "a variance"),
-        stretched := Step(
-            ge(gap_in_rates**2, c**2 * (z - w) ** 2),
-            by(toolbox.link_separates.at({x: first, y: second, b: 1}), eq(sigmoid(w), pbar)),
-            "the slope of σ is at least σ′(1)",
-        ),
-        chain(
-            spread_of_rate,
-            (">=", c**2 * posterior_mean((z - w) ** 2), by(termwise(stretched, theta)), "average"),
-            *down_to_variance(w, c**2, factor),
-        ),
-    ]
-    return concluding(unit_logit, steps, coin)
+def rate_variance(factor: Any = 1) -> CoqProof:
+    return CoqProof(
+        [
+            MEAN_LOGIT,
+            (
+                "With b = 1, the slope of σ between Z and w is at least σ′(1).",
+                "(P − p̄)² ≥ σ′(1)²·(Z − w)²",
+                "link_separates",
+            ),
+            LEAST_MOMENT,
+            ("Take the mean of step 2, and use step 3.", "Var P ≥ σ′(1)²·V", "eq_D_7"),
+        ],
+        Statement(unit_logit, [ge(spread_of_rate, factor * slope(1) ** 2 * V)]),
+        coin,
+    )
 
 
 @claim(
@@ -219,12 +214,44 @@ def rate_variance(factor: Any = 1) -> Proof:
     search={z: (-1, 1)},
 )
 def variance_information(factor: Any = 1) -> Proof:
-    step = chain(
-        I,
-        (">=", 2 * spread_of_rate, by(information_beats_rate_variance.at()), "eq. D.6"),
-        (">=", factor * lambda_paper(1) * V, by(rate_variance.at()), "eq. D.7"),
-    )
-    return concluding(unit_logit, [*toolbox.rate_in_range(z, 1), step], coin)
+    w, in_range = define("w", logit(pbar)), toolbox.mean_logit.at({b: 1})
+    separated = toolbox.link_separates.at({x: smaller(z, w), y: larger(z, w), b: 1})
+    constant = 2 * slope(1) ** 2
+    steps = [
+        *toolbox.rate_in_range(z, 1),
+        Step(gt(sigmoid(z), 0), by(toolbox.link_range.at({x: z})), "σ is positive"),
+        Step(eq(sigmoid(w), pbar), by(in_range), "w is the logit of the mean win rate"),
+        Step(le(magnitude(w), 1), by(in_range), "and lies in the same range"),
+        Step(ge(V, 0), by(termwise(ge((z - posterior_mean(z)) ** 2, 0), theta)), "a variance"),
+        stretched := Step(
+            ge((sigmoid(z) - pbar) ** 2, slope(1) ** 2 * (z - w) ** 2),
+            by(separated, eq(sigmoid(w), pbar)),
+            "the slope of σ is at least σ′(1)",
+        ),
+        chain(
+            I,
+            (
+                ">=",
+                2 * spread_of_rate,
+                by(termwise(toolbox.pinsker.at({p: sigmoid(z), q: pbar}), theta)),
+                "Pinsker's inequality, averaged",
+            ),
+            (
+                ">=",
+                constant * posterior_mean((z - w) ** 2),
+                by(termwise(stretched, theta)),
+                "average the step on the slope",
+            ),
+            (
+                "=",
+                constant * (V + (posterior_mean(z) - w) ** 2),
+                identity,
+                "write Z − w as (Z − E Z) + (E Z − w) and square: the cross term has mean 0",
+            ),
+            (">=", factor * lambda_paper(1) * V, by(), "drop the square"),
+        ),
+    ]
+    return concluding(unit_logit, steps, coin)
 
 
 @claim(
@@ -236,12 +263,10 @@ def variance_information(factor: Any = 1) -> Proof:
     mutants=[Mutant("the constant is raised by 1%", {"factor": Rational(101, 100)})],
     search={x: (-1, 1), y: (-1, 1)},
 )
-def curvature(factor: Any = 1) -> Proof:
+def curvature(factor: Any = 1) -> CoqProof:
     bound = ge(kl(sigmoid(x), sigmoid(y)), factor * lambda_sharp(1) * (x - y) ** 2)
-    step = Step(bound, by(toolbox.kl_from_below.at({b: 1})), "with b = 1")
-    return concluding(
-        [*between(-1, x, 1), *between(-1, y, 1)], [step], {x: 1, y: Rational(999, 1000)}
-    )
+    statement = Statement([*between(-1, x, 1), *between(-1, y, 1)], [bound])
+    return CoqProof([CURVATURE], statement, {x: 1, y: Rational(999, 1000)})
 
 
 @claim(
@@ -254,8 +279,12 @@ def curvature(factor: Any = 1) -> Proof:
     fix="Write c_max = 1/4.",
     repairs=["section-D.2/slope-repaired"],
 )
-def slope_below_a_quarter() -> Refutation:
-    return Refutation(Statement(between(-1, x, 1), [lt(slope(x), half / 2)]), {x: 0})
+def slope_below_a_quarter() -> CoqRefutation:
+    return CoqRefutation(
+        [("Evaluate the slope at zero.", "σ′(0) = 1/(2 + 1 + 1) = 1/4", "slope_0")],
+        statement=Statement(between(-1, x, 1), [lt(slope(x), half / 2)]),
+        witness={x: 0},
+    )
 
 
 @claim(
@@ -263,11 +292,21 @@ def slope_below_a_quarter() -> Refutation:
     "The slope of the link lies between σ′(1) and 1/4",
     place=f"{PLACE}, step 4, repaired",
     says="σ′(1) ≤ σ′(z) ≤ 1/4 on [−1, 1], and both ends are attained.",
-    idea="Each side is an inequality in one variable that touches equality, and has a certificate.",
+    idea="The slope falls as |z| grows.",
     constant=f"c_min = {decimal_string(slope(1), 8)}",
     mutants=[Mutant("1/4 becomes 0.2499", {"top": Rational(2499, 10000)})],
     search={x: (-1, 1)},
 )
-def slope_range(top: Any = half / 2) -> Proof:
-    steps = [Step(bound, OnBox({x: (-1, 1)})) for bound in between(slope(1), slope(x), top)]
-    return concluding(between(-1, x, 1), steps, {x: 0}, last=2)
+def slope_range(top: Any = half / 2) -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "The slope is 1/(2 + eˣ + e⁻ˣ), and the denominator grows with |x|.",
+                "σ′(x) ≥ σ′(1) for |x| ≤ 1",
+                "slope_decreasing",
+            ),
+            ("The denominator is least at zero, where it is 4.", "σ′(x) ≤ 1/4", "slope_at_most"),
+        ],
+        Statement(between(-1, x, 1), between(slope(1), slope(x), top)),
+        {x: 0},
+    )

@@ -3,10 +3,11 @@
    polylog          a constant and a power of the logarithm, as Õ hides them
    schedule         the step, ensemble and batch size of each round
    approximation    the three further terms of eq. 5.1; v and sigma bound the two noises
-   two_arms         the rewards ½ ± θ/2, a class that meets Assumptions 2.1 to 2.3
-   achievable       some learner meets a bound on that whole class *)
+   growing_schedule, constant_schedule     those of the counterexamples
+   achievable       some learner meets a bound on a whole class *)
 From Coq Require Import Reals.
 From OLE Require Import Definitions.Functions Definitions.Bandits.
+From OLE Require Export Definitions.Classes.
 Open Scope R_scope.
 
 Definition polylog (C k : R) (T : nat) := C * Rpower (1 + ln (INR T)) k.
@@ -21,8 +22,12 @@ Definition approximation (s : schedule) (v sigma : R) (T : nat) :=
   + sqrt (sum_to T (fun t => v ^ 2 / INR (ensemble_size s t)))
   + sqrt (sum_to T (fun t => sigma ^ 2 / INR (batch_size s t))).
 
-Definition two_arms (theta : R) (a : nat) :=
-  if a =? 0 then 1 / 2 + theta / 2 else 1 / 2 - theta / 2.
+(* The batch of round t is all the data so far. Rounds count from 1. *)
+Definition growing_schedule (T : nat) :=
+  {| step_size _ := 1 / INR T; ensemble_size _ := T; batch_size t := max 1 t |}.
+
+Definition constant_schedule (T : nat) :=
+  {| step_size _ := 1 / INR T; ensemble_size _ := T; batch_size _ := T |}.
 
 (* The learner picks any of the four ordered pairs. A fixed baseline is a special case. *)
 Definition expect_on_two_arms (theta : R) (pi : learner) (T : nat) (f : R -> R) :=
@@ -30,6 +35,8 @@ Definition expect_on_two_arms (theta : R) (pi : learner) (T : nat) (f : R -> R) 
 
 (* Some learner, which may know T and delta, has regret at most `bound` with probability at least
    1 − delta, whatever θ. *)
-Definition achievable (T : nat) (delta bound : R) :=
-  exists pi, is_learner 4 pi /\ forall theta, -1 <= theta <= 1 ->
-    expect_on_two_arms theta pi T (fun regret => reaches bound regret) >= 1 - delta.
+Definition achievable (M : reward_class) (T : nat) (delta bound : R) :=
+  let K := actions M in
+  exists pi, is_learner (K * K) pi /\ forall theta, in_ball M theta ->
+    expect (K * K) (duel_win_rate K (rewards M theta)) pi T
+      (fun h => reaches bound (duel_regret K (rewards M theta) h)) >= 1 - delta.

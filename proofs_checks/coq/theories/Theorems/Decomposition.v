@@ -67,9 +67,9 @@ Proof. all_one. Qed.
 
 (* The rewards are 3/4 + θ/4 and 1/4 + θ/4 for θ = ±1, so the posterior never moves. *)
 Local Ltac with_common_shift H :=
-  cbv beta in H; specialize (H (1 / 2) (1 / 2) bool fair_coin (fun _ _ => 1) (either 0 (1 / 2)) (either (1 / 2) 1)
-    (fun _ => 1));
-  cbv zeta in H; cbn [mean has_mean fair_coin either] in H;
+  cbv beta zeta in H;
+  specialize (H (1 / 2) (1 / 2) (fun _ _ => 1) (either 0 (1 / 2)) (either (1 / 2) 1) (fun _ => 1));
+  cbn [mean has_mean fair_coin either] in H;
   repeat match type of H with context [sqrt (?x / 2)] =>
     replace (sqrt (x / 2)) with (1 / 4) in H by (symmetry; apply sqrt_lem_1; lra) end;
   replace (1 / 2 - 0) with (1 - 1 / 2) in H by lra;

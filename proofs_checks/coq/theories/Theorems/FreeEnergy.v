@@ -8,7 +8,7 @@ From OLE Require Import Proofs.Analysis.Means Proofs.Analysis.Calculus.
 From OLE Require Ledger.
 
 (* Claims: eq-C.3
-   Pin: add09e96 *)
+   Pin: 074c0af5 *)
 Theorem first_variation : forall beta Theta (Pr : law Theta) (L f g : Theta -> R),
   let energy (u : Theta -> R) w := L w * u w + beta * u w * ln (u w) in
   let linear w := (g w - f w) * (L w + beta * ln (f w)) in
@@ -50,7 +50,7 @@ Proof.
 Qed.
 
 (* Claims: section-D.1/gibbs
-   Pin: 850b156f *)
+   Pin: c60e43a6 *)
 Theorem gibbs_minimises : forall beta Theta (Pr : law Theta) (L f : Theta -> R),
   let energy (u : Theta -> R) w := L w * u w + beta * u w * ln (u w) in
   let Z := mean Pr (fun w => exp (- L w / beta)) in

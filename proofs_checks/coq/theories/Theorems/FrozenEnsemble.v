@@ -2,7 +2,7 @@
 
    frozen_ensemble          the mean particle stays near its start, whatever the data
    linear_regret            so Theorem 5.1, and the bound of order √T that its proof ends at, fail
-   linear_error             so do Lemma E.3 and eq. E.16
+   linear_error             so does eq. E.16; and Lemma E.3, if the past includes the particles
    linear_variances         and eq. E.11
    linear_bonuses           and eq. E.12 and Proposition E.4
 
@@ -10,7 +10,7 @@
 From OLE Require Import Proofs.Ensembles.Frozen.
 
 (* Claims: theorem-5.1/frozen-ensemble
-   Pin: 9195f7aa *)
+   Pin: b753fc25 *)
 Theorem frozen_ensemble : forall Omega (Pr : law Omega) eta beta G theta N T level p,
   is_langevin_run Pr eta beta G theta -> 0 <= eta -> 0 < level -> (1 <= N)%nat ->
   probability_at_least Pr (fun w => level <= centre N (theta w O)) p ->
@@ -34,7 +34,7 @@ Local Ltac when_frozen T sign :=
 
 (* The true θ is −½, so the first arm is the worse by ½. *)
 (* Claims: theorem-5.1/fixed-ensemble, section-E.2/root-bound
-   Pin: cd244b43
+   Pin: e4ff7654
    Lacks: That OLE's own gradient and prior meet the hypotheses on the drift and the start is left
    to the reader. *)
 Theorem linear_regret : forall C k v sigma, for_large (fun T => forall kappa,
@@ -57,11 +57,10 @@ Proof.
 Qed.
 
 (* Comparisons say nothing of θ here, so the ideal posterior stays at the prior, whose mean is 0. *)
-(* Claims: lemma-E.3, eq-E.16
-   Pin: 8473dd76
+(* Claims: eq-E.16
+   Pin: 2277abaa
    Lacks: That OLE's own gradient and prior meet the hypotheses on the drift and the start, and that
-   the ideal posterior stays at the prior, is left to the reader. Coq bounds Σ(r̂ − r̄), which is
-   the bias of Lemma E.3 only under the reading in which the past includes the particles. *)
+   the ideal posterior stays at the prior, is left to the reader. *)
 Theorem linear_error : forall C k v sigma, for_large (fun T => forall kappa,
   happens_when_frozen T (centre 2) (fun theta =>
     let error := sum T (fun t => let a := ole_choice 2 2 shifted_arms kappa (theta t) in
@@ -80,7 +79,7 @@ Proof.
 Qed.
 
 (* Claims: eq-E.11
-   Pin: b159eee2
+   Pin: cb3eca91
    Lacks: That OLE's own gradient and prior meet the hypotheses on the drift and the start is left
    to the reader. *)
 Theorem linear_variances : forall C k, for_large (fun T => forall kappa,
@@ -95,7 +94,7 @@ Proof.
 Qed.
 
 (* Claims: eq-E.12, prop-E.4
-   Pin: 36c40c3d
+   Pin: bc1d943d
    Lacks: That OLE's own gradient and prior meet the hypotheses on the drift and the start, and that
    every index is optimistic when θ is −1, is left to the reader. *)
 Theorem linear_bonuses :

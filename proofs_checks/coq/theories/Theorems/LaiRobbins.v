@@ -11,7 +11,7 @@ From OLE Require Import Proofs.Bandits.LaiRobbins Proofs.Bandits.Threshold Proof
 From OLE Require Ledger.
 
 (* Claims: prop-I.2/finite-time
-   Pin: 3a799b01 *)
+   Pin: 731eafed *)
 Theorem finite_time : forall K pi p a q T,
   is_learner K pi -> (forall b, 0 < p b < 1) -> 0 < q < 1 -> (a < K)%nat ->
   let n := expected_pulls K p pi T a in
@@ -45,7 +45,7 @@ Proof.
 Qed.
 
 (* Claims: eq-I.3
-   Pin: d6c2bc6b *)
+   Pin: c8ea1971 *)
 Theorem pulls_per_arm : forall K agent r baseline a,
   uniformly_good K agent -> (a < K)%nat -> 0 < gap K r a ->
   let p := win_rate r baseline in
@@ -59,7 +59,7 @@ Proof.
 Qed.
 
 (* Claims: prop-I.2
-   Pin: a05c8cfd *)
+   Pin: acb9880a *)
 Theorem lai_robbins : forall K agent r baseline, uniformly_good K agent ->
   let p := win_rate r baseline in
   liminf_at_least (fun T => expected_regret K r baseline (agent T) T / ln (INR T))
@@ -70,7 +70,7 @@ Proof.
 Qed.
 
 (* Claims: remark-I.1
-   Pin: a87cd29a *)
+   Pin: 9374dd6e *)
 Theorem logarithmic_floor : forall K agent r baseline,
   uniformly_good K agent -> (forall a, (a < K)%nat -> 0 <= r a <= 1) ->
   let rate T := expected_regret K r baseline (agent T) T / ln (INR T) in
@@ -94,7 +94,7 @@ Proof.
 Qed.
 
 (* Claims: prop-I.2/known-baseline
-   Pin: e607e68f *)
+   Pin: 342f8c79 *)
 Theorem known_baseline : forall K agent r baseline lowest,
   uniformly_good_on_btl K baseline agent -> (baseline < K)%nat ->
   (forall a, (a < K)%nat -> lowest <= r a < lowest + 1) ->
@@ -128,7 +128,7 @@ Proof.
 Qed.
 
 (* Claims: prop-I.2/btl-only
-   Pin: 23096e80
+   Pin: 804ea8a5
    Lacks: This agent knows the horizon T, and the claim's threshold agent does not. *)
 Theorem paper_constant_fails_on_btl :
   let r a := if a =? 0 then 3 / 10 else 7 / 10 in

@@ -20,7 +20,7 @@ Example eq_F_3_met : Ledger.eq_F_3_hypotheses.
 Proof. now exists 1%nat, INR. Qed.
 
 (* Claims: eq-F.3
-   Pin: 26abe01d *)
+   Pin: faeee6cf *)
 Theorem hybrid_sum : forall M pi best rho H,
   let V h := value M (hybrid pi best h) rho H in
   value M best rho H - value M pi rho H = sum H (fun h => V h - V (S h)).
@@ -36,7 +36,8 @@ Qed.
 
 (* The identity holds for any policy `best`, and so for an optimal one. *)
 (* Claims: eq-F.4
-   Pin: 496f52d0 *)
+   Pin: 0d450f2b
+   Lacks: There are finitely many states here, and the paper does not ask for that. *)
 Theorem one_advantage : forall M pi best rho H h, (h < H)%nat ->
   let Q := action_value M best H h in
   value M (hybrid pi best h) rho H - value M (hybrid pi best (S h)) rho H
@@ -53,7 +54,8 @@ Proof.
 Qed.
 
 (* Claims: eq-F.5
-   Pin: d3215aab *)
+   Pin: 39f8b4e9
+   Lacks: There are finitely many states here, and the paper does not ask for that. *)
 Theorem performance_difference : forall M gamma pi pi' rho,
   is_mdp M -> is_state_law M rho -> 0 <= gamma < 1 ->
   let Q := discounted_action_value M gamma pi' in
@@ -69,7 +71,10 @@ Qed.
 
 (* With deterministic transitions and a fixed start, a value is the return of the one trajectory. *)
 (* Claims: theorem-6.2/repaired
-   Pin: cbedb5e6 *)
+   Pin: d72e0dd6
+   Lacks: The feedback compares expected values, and regret is against K listed policies. That in
+   a deterministic MDP these are the returns, and that the list holds an optimal policy, is left
+   to the reader. *)
 Theorem episodic_exp3 : forall M rho H K (arm : nat -> policy) reference T,
   is_mdp M -> is_state_law M rho -> (2 <= K)%nat -> (1 <= T)%nat ->
   let r a := value M (arm a) rho H in
@@ -83,7 +88,10 @@ Proof.
 Qed.
 
 (* Claims: eq-F.2/repaired
-   Pin: 61685ae0 *)
+   Pin: ab9e21e3
+   Lacks: The feedback compares expected values, and regret is against K listed policies. That in
+   a deterministic MDP these are the returns, and that the list holds an optimal policy, is left
+   to the reader. *)
 Theorem discounted_exp3 : forall M rho gamma K (arm : nat -> nat -> nat) reference T,
   is_mdp M -> is_state_law M rho -> 0 <= gamma < 1 -> (2 <= K)%nat -> (1 <= T)%nat ->
   let r a := discounted_value M gamma (arm a) rho in

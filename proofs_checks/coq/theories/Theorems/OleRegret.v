@@ -8,7 +8,7 @@
 From OLE Require Import Proofs.Bandits.OleBounds.
 
 (* Claims: theorem-5.1/ole
-   Pin: 2291193d *)
+   Pin: 822fe6a4 *)
 Theorem ole_regret_with_gaps : forall K r baseline T N delta start noise,
   (baseline < K)%nat -> (forall a, (a < K)%nat -> 0 <= r a <= 1) ->
   (1 <= T)%nat -> (2 <= N)%nat -> 0 < delta < 1 ->
@@ -22,7 +22,7 @@ Theorem ole_regret_with_gaps : forall K r baseline T N delta start noise,
 Proof. intros; apply regret_with_signs; auto using gaps_limit_regret. Qed.
 
 (* Claims: theorem-5.1/ole-gap-free
-   Pin: 7d210258 *)
+   Pin: 1c7cc659 *)
 Theorem ole_regret_without_gaps : forall K r baseline T N delta start noise,
   (baseline < K)%nat -> (forall a, (a < K)%nat -> 0 <= r a <= 1) ->
   (1 <= T)%nat -> (2 <= N)%nat -> 0 < delta < 1 ->
@@ -37,7 +37,9 @@ Proof. intros; apply regret_with_signs; auto using rounds_limit_regret. Qed.
 
 (* The seed w gives the starting particles, and the noise xi w t of round t. *)
 (* Claims: theorem-5.1/ole-gaussian
-   Pin: 465dd53a *)
+   Pin: 8f2a51e4
+   Lacks: Coq has no Gaussian law. That independent Gaussians have these moments is shown only
+   for their density, and that the regret has a mean over the seed is assumed. *)
 Theorem ole_with_gaussian_noise : forall K r baseline T N delta Omega (Pr : law Omega) start xi,
   (baseline < K)%nat -> (forall a, (a < K)%nat -> 0 <= r a <= 1) ->
   (1 <= T)%nat -> (2 <= N)%nat -> 0 < delta < 1 -> 32 * ln (4 * INR K * INR T / delta) <= INR N ->

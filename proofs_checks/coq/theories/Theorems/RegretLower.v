@@ -7,11 +7,12 @@
                               nor the bounds for MDPs, on the bandit that a one-state MDP is
    hidden_states_add_nothing  "every learner" includes every agent with a random state, such as OLE
 
-   The constants C, k and d may depend on delta, and d stands for the eluder dimension. *)
+   The constants C, k and d may depend on delta, and d stands for the eluder dimension, or any
+   other number. The ensemble and the batch grow: with fixed sizes, see FrozenEnsemble.v. *)
 From OLE Require Import Proofs.Bandits.TwoWorlds Proofs.Bandits.HiddenState.
 
 (* Claims: theorem-5.1/lower-bound
-   Pin: 009ecc80 *)
+   Pin: 659d1d22 *)
 Theorem root_lower_bound : forall pi T, is_learner 4 pi -> (1 <= T)%nat ->
   let theta := 1 / sqrt (INR T) in
   let large regret := reaches regret (sqrt (INR T) / 2) in
@@ -26,38 +27,45 @@ Example a_learner : is_learner 4 (fun _ _ => 1 / INR 4).
 Proof. apply uniform_is_learner; lia. Qed.
 
 (* Claims: theorem-5.1, remark-5.2
-   Pin: f77413d9 *)
-Theorem main_theorem_fails : forall C k d v sigma delta, delta < 1 / 4 ->
-  for_large (fun T => exists s, is_schedule s /\
-    ~ achievable T delta (polylog C k T * (d * ln (INR T) + approximation s v sigma T))).
+   Pin: 377a4caa *)
+Theorem main_theorem_fails :
+  meets_assumptions two_arm_class /\ (forall epsilon, eluder_at_most two_arm_class epsilon 1) /\
+  forall C k d v sigma delta, delta < 1 / 4 ->
+  for_large (fun T => let s := growing_schedule T in is_schedule s /\
+    ~ achievable two_arm_class T delta
+      (polylog C k T * (d * ln (INR T) + approximation s v sigma T))).
 Proof.
+  split; [apply two_arms_meet_assumptions | split; [apply two_arms_eluder|]].
   intros; apply (no_polylog_bound C k d 1 v sigma delta (fun L A => d * L + A)); intros; lra.
 Qed.
 
 (* Claims: cor-5.3
-   Pin: f9d5a6fc *)
-Theorem corollary_fails : forall C k d v sigma delta, delta < 1 / 4 ->
-  for_large (fun T =>
-    (exists s, is_schedule s /\ sum_to T (step_size s) <= 1 /\
+   Pin: aa9a69cb *)
+Theorem corollary_fails :
+  meets_assumptions two_arm_class /\ (forall epsilon, eluder_at_most two_arm_class epsilon 1) /\
+  forall C k d v sigma delta, delta < 1 / 4 ->
+  for_large (fun T => let s := constant_schedule T in
+    (is_schedule s /\ sum_to T (step_size s) <= 1 /\
       sum_to T (fun t => v ^ 2 / INR (ensemble_size s t)) <= v ^ 2 /\
       sum_to T (fun t => sigma ^ 2 / INR (batch_size s t)) <= sigma ^ 2) /\
-    ~ achievable T delta (polylog C k T * (d * ln (INR T)))).
+    ~ achievable two_arm_class T delta (polylog C k T * (d * ln (INR T)))).
 Proof.
+  split; [apply two_arms_meet_assumptions | split; [apply two_arms_eluder|]].
   intros; apply (for_large_imply _ _ (polylog_below_root C k d 0 (1 / 2) ltac:(lra)));
     intros T [HT small].
-  split; [|apply not_achievable; [lia | lra | lra]].
-  exists (generous_schedule T); split; [now apply generous_is_schedule|].
-  cbn [generous_schedule step_size ensemble_size batch_size]; rewrite !generous_sums by easy; lra.
+  cbv zeta; split; [|apply not_achievable; [lia | lra | lra]].
+  split; [now apply are_schedules|].
+  cbn [constant_schedule step_size ensemble_size batch_size]; rewrite !constant_sums by easy; lra.
 Qed.
 
 (* Claims: theorem-6.2, eq-F.1
-   Pin: 0322af5a
+   Pin: 26995cbb
    Lacks: It is stated for the bandit; that an MDP with one state and horizon 1 is this bandit is
    left to the reader. *)
 Theorem episodic_bound_fails : forall C k d v sigma delta, delta < 1 / 4 ->
   let H := 1 in
-  for_large (fun T => exists s, is_schedule s /\
-    ~ achievable T delta
+  for_large (fun T => let s := growing_schedule T in is_schedule s /\
+    ~ achievable two_arm_class T delta
       (polylog C k T * (H ^ 2 * d * ln (INR T) + H * approximation s v sigma T))).
 Proof.
   intros C k d v sigma delta Hdelta H.
@@ -66,12 +74,12 @@ Proof.
 Qed.
 
 (* Claims: eq-F.2
-   Pin: 1b8b1231
+   Pin: 2469e61a
    Lacks: It is stated for the bandit; that a discounted MDP with one state is this bandit is left
    to the reader. *)
 Theorem discounted_bound_fails : forall C k d v sigma gamma delta, delta < 1 / 4 ->
-  for_large (fun T => exists s, is_schedule s /\
-    ~ achievable T delta
+  for_large (fun T => let s := growing_schedule T in is_schedule s /\
+    ~ achievable two_arm_class T delta
       (polylog C k T * ((d * ln (INR T) + approximation s v sigma T) / (1 - gamma) ^ 3))).
 Proof.
   intros; apply (no_polylog_bound C k (d / (1 - gamma) ^ 3) (/ (1 - gamma) ^ 3) v sigma delta
@@ -93,9 +101,12 @@ Qed.
 
 (* Some bounds can be met: that of T is. *)
 (* Meets: main_theorem_fails, corollary_fails, episodic_bound_fails, discounted_bound_fails *)
-Example a_linear_bound_is_achievable : forall T, 1 / 5 < 1 / 4 /\ achievable T (1 / 5) (INR T).
+Example a_linear_bound_is_achievable : forall T,
+  1 / 5 < 1 / 4 /\ achievable two_arm_class T (1 / 5) (INR T).
 Proof.
-  intros T; split; [lra|]; eexists; split; [apply a_learner|]; intros theta Htheta.
+  intros T; split; [lra|]; eexists; split; [apply a_learner|]; intros x H%in_unit_ball.
+  set (theta := x 0%nat) in *; change (expect_on_two_arms theta (fun _ _ => 1 / INR 4) T
+    (reaches (INR T)) >= 1 - 1 / 5).
   assert (chances : are_chances (duel_win_rate 2 (two_arms theta))) by apply sigmoid_chances.
   unfold expect_on_two_arms; rewrite (expect_eq a_learner chances T _ (fun _ => 1)).
   - rewrite (expect_constant a_learner); lra.
@@ -106,7 +117,7 @@ Proof.
 Qed.
 
 (* Claims: section-F.3/advantages
-   Pin: f554e1f5
+   Pin: d1440a3c
    Lacks: It is stated for the bandit; that with one state the advantages are its gaps is left to
    the reader. *)
 Theorem summed_advantages_fail : forall C k d,

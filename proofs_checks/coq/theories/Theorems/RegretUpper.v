@@ -5,7 +5,7 @@
 From OLE Require Import Proofs.Bandits.Ucb Proofs.Bandits.Exp3 Proofs.Bandits.LaiRobbins.
 
 (* Claims: theorem-5.1/gap-dependent
-   Pin: e89b93a1 *)
+   Pin: be4231e1 *)
 Theorem ucb_regret : forall K r baseline T, (1 <= K)%nat -> (2 <= T)%nat ->
   let p := win_rate r baseline in
   let G := 32 / 49 * (ln (INR T) + sqrt (PI * ln (INR T)) + 1) + 16 / ln (INR T) in
@@ -27,7 +27,7 @@ Proof.
 Qed.
 
 (* Claims: theorem-5.1/gap-free
-   Pin: 0a6aa662 *)
+   Pin: a6329b59 *)
 Theorem exp3_regret : forall K r baseline b T, (2 <= K)%nat -> (1 <= T)%nat ->
   (forall a, (a < K)%nat -> - b <= r a - r baseline <= b) ->
   expected_regret K r baseline (exp3 K T) T <= sqrt (2 * INR T * INR K * ln (INR K)) / slope b.

@@ -8,6 +8,7 @@ From OLE Require Ledger.
 From Coq Require Import List.
 Import ListNotations.
 
+(* Terms of order 1/√t outgrow every power of ln T. *)
 Local Lemma outgrows_logarithms (u : nat -> R) B C k : 0 < B ->
   (forall t, (1 <= t)%nat -> 1 / (B * sqrt (INR t)) <= u t) ->
   for_large (fun T => sum_to T u > polylog C k T).
@@ -32,7 +33,7 @@ Local Ltac with_constant_one outgrows :=
   unfold polylog in large.
 
 (* Claims: section-G.3/steps
-   Pin: 80e947f9 *)
+   Pin: 9cf71261 *)
 Theorem root_steps : forall first C k, 0 < first ->
   for_large (fun T => sum_to T (fun t => first / sqrt (INR t)) > polylog C k T).
 Proof.
@@ -46,7 +47,7 @@ Theorem section_G_3_steps : Ledger.section_G_3_steps.
 Proof. with_constant_one root_steps; lra. Qed.
 
 (* Claims: section-G.3/ensemble
-   Pin: 68dd7c6b *)
+   Pin: b9579786 *)
 Theorem logarithmic_ensemble : forall first C k, 0 < first ->
   for_large (fun T => sum_to T (fun t => 1 / ceiling (first * ln (1 + INR t))) > polylog C k T).
 Proof.
@@ -114,7 +115,7 @@ Example section_G_3_doubling_met : Ledger.section_G_3_doubling_hypotheses.
 Proof. exists 2, 3%nat, INR; by_inspection. Qed.
 
 (* Claims: section-G.3/doubling
-   Pin: ff2d81aa *)
+   Pin: 3fe06cb6 *)
 Theorem doubling : forall first T, 0 < first -> (1 <= T)%nat ->
   let N t := first * INR (2 ^ Nat.log2 t) in
   (forall t, N t >= first * INR t / 2) /\

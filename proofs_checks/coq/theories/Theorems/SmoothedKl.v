@@ -9,7 +9,7 @@ From OLE Require Import Proofs.Information.Mixture Proofs.Analysis.Means.
 From OLE Require Ledger.
 
 (* Claims: theorem-3.2/closed-form
-   Pin: 45d5f784 *)
+   Pin: b993d609 *)
 Theorem closed_form_bound : forall d N theta theta0 sigma0 h, (1 <= N)%nat -> 0 < h ->
   let F := closed_form d N theta theta0 sigma0 h in
   (exists D, is_smoothed_kl d N theta theta0 sigma0 h D) /\
@@ -17,7 +17,7 @@ Theorem closed_form_bound : forall d N theta theta0 sigma0 h, (1 <= N)%nat -> 0 
 Proof. intros; split; [now apply smoothed_kl_exists | now apply smoothed_kl_between]. Qed.
 
 (* Claims: section-C.2/equality
-   Pin: f5609dfa *)
+   Pin: 4f778800 *)
 Theorem closed_form_not_equal :
   let theta i _ := if i =? 0 then 1 else -1 in
   let theta0 _ := 0 in
@@ -27,7 +27,7 @@ Theorem closed_form_not_equal :
 Proof. split; [apply smoothed_kl_exists; [lia | lra] | apply two_particles_fall_short]. Qed.
 
 (* Claims: remark-C.5
-   Pin: 3a8bfce3 *)
+   Pin: fd03a5d1 *)
 Theorem order_of_divergence : forall d N theta theta0 sigma0 h D, (1 <= N)%nat -> 0 < h ->
   is_smoothed_kl d N theta theta0 sigma0 h D ->
   let v := sigma0 ^ 2 + h ^ 2 in

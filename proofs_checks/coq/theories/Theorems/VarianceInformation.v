@@ -27,7 +27,7 @@ Example lemma_D_3_sharp_met : Ledger.lemma_D_3_sharp_hypotheses.
 Proof. exists 1; on_a_coin. Qed.
 
 (* Claims: lemma-D.3/sharp
-   Pin: a19cdc3e *)
+   Pin: e08ac433 *)
 Theorem best_constants : forall b c, 0 < b ->
   ((forall Theta (Pr : law Theta) Z, is_logit Pr b Z -> c * variance Pr Z <= information Pr Z)
      <-> c <= slope b / 2) /\
@@ -137,7 +137,7 @@ Example eq_D_7_met : Ledger.eq_D_7_hypotheses.
 Proof. on_a_coin. Qed.
 
 (* Claims: section-D.2/concavity
-   Pin: 5055c47f *)
+   Pin: 5b9b2979 *)
 Theorem strong_jensen :
   forall Theta (Pr : law Theta) (X : Theta -> R) (f f' f'' : R -> R) lambda (domain : R -> Prop),
   (forall x y z, domain x -> domain z -> x <= y <= z -> domain y) ->
@@ -181,7 +181,7 @@ Theorem section_D_2_slope_repaired : Ledger.section_D_2_slope_repaired.
 Proof. intros x; pose proof (slope_decreasing x 1); pose proof (slope_at_most x); lra. Qed.
 
 (* Claims: section-D.2/slope-repaired
-   Pin: 73bf9e16 *)
+   Pin: b20100a7 *)
 Theorem slope_range : (forall x, -1 <= x <= 1 -> slope 1 <= slope x <= 1 / 4) /\ slope 0 = 1 / 4.
 Proof. split; [intros x []; now apply section_D_2_slope_repaired | apply slope_0]. Qed.
 

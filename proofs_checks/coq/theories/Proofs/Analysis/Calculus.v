@@ -6,12 +6,15 @@
 From Coquelicot Require Export Coquelicot.
 From OLE Require Export Proofs.Analysis.Sums.
 
+(* The exponential lies above its tangent. *)
 Lemma exp_tangent x : 1 + x <= exp x.
 Proof. apply exp_ineq1_le. Qed.
 
+(* The exponential increases. *)
 Lemma exp_le x y : x <= y -> exp x <= exp y.
 Proof. intros [H | ->]; [left; now apply exp_increasing | lra]. Qed.
 
+(* The logarithm lies below its tangent. *)
 Lemma ln_tangent x : 0 < x -> ln x <= x - 1.
 Proof. intros H; pose proof (exp_tangent (ln x)); rewrite exp_ln in *; lra. Qed.
 
@@ -21,12 +24,14 @@ Proof. intros H; rewrite <- ln_1; apply ln_le; lra. Qed.
 Lemma ln_positive x : 1 < x -> 0 < ln x.
 Proof. intros H; rewrite <- ln_1; apply ln_increasing; lra. Qed.
 
+(* x ln x lies above its tangent. *)
 Lemma xlnx_tangent x y : 0 < x -> 0 < y -> x - y <= x * (ln x - ln y).
 Proof.
   intros Hx Hy; pose proof (ln_tangent (y / x) (Rdiv_lt_0_compat _ _ Hy Hx)) as H.
   rewrite ln_div in H by easy; assert (x * (y / x) = y) by (field; lra); nra.
 Qed.
 
+(* The mean value theorem. *)
 Lemma mean_value (f df : R -> R) x y :
   x <= y -> (forall z, x <= z <= y -> is_derive f z (df z)) ->
   exists z, x <= z <= y /\ f y - f x = df z * (y - x).
@@ -60,6 +65,7 @@ Proof.
   replace (df z) with (df x + ddf u * (z - x)) in E by lra; lra.
 Qed.
 
+(* Where f″ ≤ m, f lies below its tangent plus m (y − x)² / 2. *)
 Lemma taylor_above (f df ddf : R -> R) m lo hi x y :
   (forall z, lo <= z <= hi -> is_derive f z (df z) /\ is_derive df z (ddf z) /\ ddf z <= m) ->
   lo <= x <= hi -> lo <= y <= hi -> f y <= f x + df x * (y - x) + m / 2 * (y - x) ^ 2.
@@ -78,6 +84,7 @@ Proof.
   split; [easy | split; [easy | lra]].
 Qed.
 
+(* Left of zero, the exponential lies below its parabola. *)
 Lemma exp_below_parabola x : x <= 0 -> exp x <= 1 + x + x ^ 2 / 2.
 Proof.
   intros Hx; pose proof (taylor_above exp exp exp 1 x 0 0 x) as H; rewrite exp_0 in H.
@@ -94,6 +101,7 @@ Proof.
   split; [lra|]; rewrite <- (ln_exp x); apply ln_increasing; lra.
 Qed.
 
+(* Any power of ln T is below any power of T, for large T. *)
 Lemma polylog_below_power C k alpha :
   0 < alpha -> for_large (fun T => C * Rpower (1 + ln (INR T)) k < Rpower (INR T) alpha).
 Proof.

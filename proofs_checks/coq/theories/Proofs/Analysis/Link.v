@@ -23,9 +23,11 @@ Qed.
 Lemma slope_positive x : 0 < slope x.
 Proof. pose proof (exp_pos x); pose proof (exp_pos (- x)); apply Rlt_div_r; lra. Qed.
 
+(* The slope of the link at zero. *)
 Lemma slope_0 : slope 0 = 1 / 4.
 Proof. unfold slope; rewrite Ropp_0, exp_0; lra. Qed.
 
+(* The link is flattest furthest from zero. *)
 Lemma slope_decreasing x b : - b <= x <= b -> slope b <= slope x.
 Proof.
   intros H; pose proof (exp_pos x); pose proof (exp_pos (- x)).
@@ -36,6 +38,7 @@ Proof.
   apply Rmult_le_reg_l with (exp b); nra.
 Qed.
 
+(* The link is steepest at zero. *)
 Lemma slope_at_most x : slope x <= 1 / 4.
 Proof.
   rewrite <- slope_0; destruct (Rle_dec 0 x); [apply slope_decreasing; lra|].
@@ -69,6 +72,7 @@ Proof.
   destruct (Req_dec x y) as [->|]; lra.
 Qed.
 
+(* A gap in logits is a gap in win rates. *)
 Lemma link_separates b x y :
   - b <= x -> x <= y -> y <= b -> slope b * (y - x) <= sigmoid y - sigmoid x.
 Proof.
@@ -85,6 +89,7 @@ Proof.
   unfold kl; destruct (L x) as [-> ->], (L y) as [-> ->]; ring.
 Qed.
 
+(* The divergence is at least σ′(b)/2 times the squared gap between the logits. *)
 Lemma kl_from_below b x y :
   - b <= x <= b -> - b <= y <= b -> slope b / 2 * (x - y) ^ 2 <= kl (sigmoid x) (sigmoid y).
 Proof.
@@ -93,6 +98,7 @@ Proof.
   auto using softplus_derivative, sigmoid_derivative, slope_decreasing.
 Qed.
 
+(* Where σ′ ≤ m, the divergence is at most m/2 times the squared gap. *)
 Lemma kl_from_above_between m lo hi x y :
   (forall z, lo <= z <= hi -> slope z <= m) -> lo <= x <= hi -> lo <= y <= hi ->
   kl (sigmoid x) (sigmoid y) <= m / 2 * (x - y) ^ 2.
@@ -102,6 +108,7 @@ Proof.
   auto using softplus_derivative, sigmoid_derivative.
 Qed.
 
+(* The divergence is at most an eighth of the squared gap between the logits. *)
 Lemma kl_from_above x y : kl (sigmoid x) (sigmoid y) <= (x - y) ^ 2 / 8.
 Proof.
   enough (kl (sigmoid x) (sigmoid y) <= 1 / 4 / 2 * (x - y) ^ 2) by lra.
@@ -112,6 +119,7 @@ Qed.
 Lemma kl_same p : kl p p = 0.
 Proof. unfold kl; ring. Qed.
 
+(* Pinsker's inequality for two coins. *)
 Lemma pinsker p q : 0 < p < 1 -> 0 < q < 1 -> 2 * (p - q) ^ 2 <= kl p q.
 Proof.
   intros Hp Hq.

@@ -32,6 +32,7 @@ Proof. intros F G; apply (mean_is_linear (-1) _ _ _ _ _ _ G F); intros; ring. Qe
 Lemma mean_is_scale a f m : mean_is f m -> mean_is (fun w => a * f w) (a * m).
 Proof. intros F; apply (mean_is_linear a _ _ _ _ _ _ F (mean_is_constant 0)); intros; ring. Qed.
 
+(* The mean of a sum is the sum of the means. *)
 Lemma mean_is_sum n (f : nat -> Omega -> R) m : (forall i, (i < n)%nat -> mean_is (f i) (m i)) ->
   mean_is (fun w => sum n (fun i => f i w)) (sum n m).
 Proof. induction n; intros H; simpl; [apply mean_is_constant | apply mean_is_plus; auto]. Qed.
@@ -58,6 +59,7 @@ Proof.
   apply mean_positive in D; [lra|]; intros w; destruct (Rle_dec (f w) m); [destruct none|]; eauto; lra.
 Qed.
 
+(* A mean lies between two values. *)
 Lemma mean_is_straddled f : has_mean Pr f -> exists low high, f low <= mean Pr f <= f high.
 Proof.
   intros F%mean_is_own; destruct (mean_is_reached _ _ F) as [low ?].

@@ -10,15 +10,18 @@ Open Scope R_scope.
 Lemma sum_ext n f g : (forall i, (i < n)%nat -> f i = g i) -> sum n f = sum n g.
 Proof. induction n; intros H; simpl; [easy | rewrite IHn, H; auto]. Qed.
 
+(* Sums respect order. *)
 Lemma sum_le n f g : (forall i, (i < n)%nat -> f i <= g i) -> sum n f <= sum n g.
 Proof. induction n; intros H; simpl; [lra | apply Rplus_le_compat; auto]. Qed.
 
+(* A sum of equal terms. *)
 Lemma sum_constant n c : sum n (fun _ => c) = INR n * c.
 Proof. induction n; [simpl; lra | rewrite S_INR; simpl; lra]. Qed.
 
 Lemma sum_plus n f g : sum n (fun i => f i + g i) = sum n f + sum n g.
 Proof. induction n; simpl; lra. Qed.
 
+(* The sum of differences is the difference of sums. *)
 Lemma sum_minus n f g : sum n (fun i => f i - g i) = sum n f - sum n g.
 Proof. induction n; simpl; lra. Qed.
 
@@ -28,6 +31,7 @@ Proof. induction n; simpl; nra. Qed.
 Lemma sum_scale_right n c f : sum n (fun i => f i * c) = sum n f * c.
 Proof. induction n; simpl; nra. Qed.
 
+(* Two finite sums commute. *)
 Lemma sum_swap n m (f : nat -> nat -> R) :
   sum n (fun i => sum m (f i)) = sum m (fun j => sum n (fun i => f i j)).
 Proof. induction n; simpl; [rewrite sum_constant; lra | now rewrite sum_plus, IHn]. Qed.
@@ -47,6 +51,7 @@ Proof.
   intros i Hi; destruct (Nat.eqb_spec i a); [lia | easy].
 Qed.
 
+(* One of several nonnegative terms is at most their sum. *)
 Lemma sum_term n f a : (forall i, (i < n)%nat -> 0 <= f i) -> (a < n)%nat -> f a <= sum n f.
 Proof.
   intros H Ha; rewrite <- (sum_single n a f Ha); apply sum_le.
@@ -56,9 +61,11 @@ Qed.
 Lemma sum_positive n f : (1 <= n)%nat -> (forall i, 0 < f i) -> 0 < sum n f.
 Proof. intros Hn H; apply Rlt_le_trans with (f O); auto; apply sum_term; auto with real. Qed.
 
+(* Differences of neighbours telescope. *)
 Lemma sum_telescope n (F : nat -> R) : sum n (fun i => F (S i) - F i) = F n - F O.
 Proof. induction n; simpl; lra. Qed.
 
+(* So do sums from 1. *)
 Lemma sum_to_le n f g : (forall i, (1 <= i <= n)%nat -> f i <= g i) -> sum_to n f <= sum_to n g.
 Proof. intros H; apply sum_le; intros; apply H; lia. Qed.
 
@@ -68,6 +75,7 @@ Proof. intros H; apply sum_nonneg; intros; apply H; lia. Qed.
 Lemma sum_to_term n f a : (forall i, 0 <= f i) -> (1 <= a <= n)%nat -> f a <= sum_to n f.
 Proof. intros H Ha; destruct a; [lia|]; apply (sum_term n (fun i => f (S i))); auto; lia. Qed.
 
+(* Terms below differences of neighbours have a sum below the difference of the ends. *)
 Lemma sum_to_telescope n f (F : nat -> R) :
   (forall i, f (S i) <= F (S i) - F i) -> sum_to n f <= F n - F O.
 Proof. intros H; rewrite <- sum_telescope; apply sum_le; auto. Qed.

@@ -22,6 +22,7 @@ Fixpoint log_ratio (h : history) : R :=
       log_ratio earlier + if won then ln (p a) - ln (q a) else ln (1 - p a) - ln (1 - q a)
   end.
 
+(* An expectation under q is one under p, reweighted. *)
 Lemma likelihood_ratio T : forall f,
   expect K q pi T f = expect K p pi T (fun h => f h * exp (- log_ratio h)).
 Proof.
@@ -34,6 +35,7 @@ Qed.
 
 Definition divergence T := expect K p pi T (total (fun a => kl (p a) (q a))).
 
+(* The mean log-likelihood ratio is at most the divergences, summed over the pulls. *)
 Lemma chain_rule T : expect K p pi T log_ratio <= divergence T.
 Proof.
   unfold divergence; apply Rminus_le; rewrite <- expect_minus.
@@ -56,6 +58,7 @@ Proof.
     lra.
 Qed.
 
+(* Change of measure for an arm's share of the pulls, when only that arm differs. *)
 Lemma one_arm_moved T a u v : (1 <= T)%nat -> (a < K)%nat ->
   (forall b, (b < K)%nat -> b <> a -> q b = p b) ->
   let n := expected_pulls K p pi T a in let s := expected_pulls K q pi T a / INR T in

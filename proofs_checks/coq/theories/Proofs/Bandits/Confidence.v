@@ -88,6 +88,7 @@ Definition limits_regret (bound : R -> R -> R) := forall free G count, 0 <= free
   (forall a, 0 <= count a) -> sum K count = INR T -> few_pulls free G count ->
   sum K (fun a => gap K r a * count a) <= bound free G.
 
+(* Few pulls of each arm give the bound with gaps. *)
 Lemma gaps_limit_regret : limits_regret (bound_with_gaps K r baseline).
 Proof.
   intros free G count _ _ _ _ few; unfold bound_with_gaps, sum_where.
@@ -98,6 +99,7 @@ Proof.
   destruct (a =? baseline); simpl; right; field; lra.
 Qed.
 
+(* Few pulls of each arm, and T in all, give the bound without gaps. *)
 Lemma rounds_limit_regret : limits_regret (bound_without_gaps K T).
 Proof.
   intros free G count Hfree HG nonneg all few; set (u a := if a =? best then 0 else sqrt G).
@@ -201,6 +203,7 @@ Proof.
   - rewrite surplus_so_far by easy; generalize (wins_le a h) (chances a); clear; nra.
 Qed.
 
+(* A worse arm is pulled again only after luck, or a fall of the best arm's index. *)
 Lemma pulled_again h a n : possible K agent h -> (length h <= T)%nat -> 0 < gap K r a ->
   (n < pulls a h)%nat -> a = baseline \/ (1 <= n)%nat ->
   fell h \/ a <> baseline /\ lucky a n <= surplus p a n h.
@@ -259,6 +262,7 @@ Proof.
   now rewrite !Rmax_right by lra.
 Qed.
 
+(* A worse arm has few pulls in expectation. *)
 Lemma mean_pulls : few_pulls (1 + INR T * delta) (exploration B 1) (expected_pulls K p agent T).
 Proof.
   intros a Ha worse; pose proof (INR_ge_1 _ HT) as rounds.
@@ -320,6 +324,7 @@ Proof.
   apply much_luck; auto using sqrt_pos; lra.
 Qed.
 
+(* With probability 1 − δ, every worse arm has few pulls. *)
 Lemma likely_pulls : exists faults, E faults <= delta /\
   forall h, possible K agent h -> length h = T ->
     0 <= faults h /\ (faults h < 1 -> few_pulls 1 G (fun a => INR (pulls a h))).

@@ -25,6 +25,7 @@ Qed.
 
 Hypothesis rate : 0 < eta.
 
+(* A loss lowers the total weight. *)
 Lemma weight_after_loss h a : (a < K)%nat ->
   ln (weight ((a, false) :: h)) / eta <= ln (weight h) / eta - 1 + eta / (2 * pi h a).
 Proof.
@@ -49,6 +50,7 @@ Proof.
   assert (ln (weight h) / eta * eta = ln (weight h)) by (field; lra); lra.
 Qed.
 
+(* Exp3 loses at most ln K / η + T K η / 2 wins against any arm. *)
 Lemma exp3_in_win_rates p best T : are_chances p -> (best < K)%nat ->
   expect K p pi T (total (fun a => p best - p a)) <= ln (INR K) / eta + INR T * (INR K * (eta / 2)).
 Proof.
@@ -86,6 +88,7 @@ End Weights.
 Lemma exp3_is_learner K T : (1 <= K)%nat -> is_learner K (exp3 K T).
 Proof. apply weights_are_learner. Qed.
 
+(* The same in rewards, at its own learning rate. *)
 Lemma exp3_regret_bound K T r reference b : (2 <= K)%nat -> (1 <= T)%nat ->
   (forall a, (a < K)%nat -> - b <= r a - reference <= b) ->
   expect K (fun a => sigmoid (r a - reference)) (exp3 K T) T (regret K r)

@@ -107,6 +107,7 @@ Proof.
   eapply Rle_trans; [apply expect_le; intros; apply H|]; rewrite expect_plus, expect_constant; lra.
 Qed.
 
+(* An expected total cost is the sum of costs times expected pulls. *)
 Lemma expected_total T cost :
   E T (total cost) = sum K (fun a => cost a * expected_pulls K p pi T a).
 Proof.

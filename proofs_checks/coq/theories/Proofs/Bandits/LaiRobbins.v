@@ -26,6 +26,7 @@ Section Agent.
 Variables (K : nat) (agent : nat -> learner).
 Hypothesis valid : forall T, is_learner K (agent T).
 
+(* A good learner pulls an arm nearly ln T / kl times, against one confusing instance. *)
 Lemma pulls_against_one_rival p q a e :
   (forall b, 0 < p b < 1) -> (forall b, 0 < q b < 1) -> good_on K agent p -> good_on K agent q ->
   (a < K)%nat -> (forall b, (b < K)%nat -> b <> a -> q b = p b) ->
@@ -82,6 +83,7 @@ Lemma win_rate_worse r baseline a :
   (a < K)%nat -> 0 < gap K r a -> win_rate r baseline a < maximum K (win_rate r baseline).
 Proof. intros; rewrite maximum_win_rate by lia; apply sigmoid_increasing; unfold gap in *; lra. Qed.
 
+(* The same in the limit, as the rival's logit falls to the best arm's. *)
 Lemma pulls_against_all_rivals r baseline a room :
   let p := win_rate r baseline in let best := maximum K r - r baseline in
   (a < K)%nat -> 0 < gap K r a -> 0 < room -> good_on K agent p ->

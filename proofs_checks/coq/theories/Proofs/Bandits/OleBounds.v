@@ -34,6 +34,7 @@ Definition meets_bound (agent : learner) (B : R) :=
   chance_of_regret_above K r baseline agent T
     (bound 1 (exploration B (sqrt (ln (INR K / delta))))) <= delta.
 
+(* The bound for any noise that stays within limits, if κ is large enough for them. *)
 Lemma regret_with_fixed_noise bias low high kappa A B start noise :
   0 <= bias -> 1 <= high -> 0 <= kappa -> 0 <= A -> x ^ 2 - 2 / 3 <= (4 * A / (51 / 10)) ^ 2 ->
   A = (low - 28 / 100 * high) * kappa - (4 / 10 * high + bias) ->
@@ -105,6 +106,7 @@ Proof.
     [clear - small nonneg Hmost | clear - large always Hc Hmost]; nra.
 Qed.
 
+(* The bound for Gaussian noise, which leaves its limits with probability δ. *)
 Lemma regret_with_gaussians :
   let mean_regret w := expected_regret K r baseline (agent w) T in
   let excess w := chance_of_regret_above K r baseline (agent w) T

@@ -14,6 +14,7 @@ Proof.
   repeat split; [apply sqrt_pos | apply sqrt_le_1_alt | apply sqrt_lt_R0]; lra.
 Qed.
 
+(* The chances that an index is g too high have a small sum. *)
 Lemma sum_of_high_tails T g c : 0 < g -> 0 <= c ->
   sum_to T (fun n => tail n (g * INR n - c * sqrt (INR n)))
     <= (2 * c ^ 2 + sqrt 2 * c * sqrt PI + 1) / (2 * g ^ 2).
@@ -79,6 +80,7 @@ Proof.
     assert (0 <= (1 + u) * exp (- u)) by nra; nra.
 Qed.
 
+(* The chances that an index is g too low, despite its bonus, have a smaller one. *)
 Lemma sum_of_low_tails T g c : 0 < g -> 0 < c ->
   sum_to T (fun n => tail n (g * INR n + c * sqrt (INR n)))
     <= exp (- (2 * c ^ 2)) / (8 * g ^ 2 * c ^ 2).

@@ -3,11 +3,12 @@
    indistinguishable      no statistic in [0, 1] differs by more than ½ between the two signs
    root_regret            so regret is of order √T for one of them
    no_polylog_bound       and no learner meets a bound that is a power of ln T
-   generous_schedule      step 1/T, and T particles and samples: the further terms stay bounded *)
+   two_arms_meet_assumptions   the two arms are in the paper's setting *)
 From OLE Require Export Definitions.PrintedBounds Proofs.Bandits.ChangeOfMeasure.
 
 Definition first_arm_plays := total (fun i => if i / 2 =? 0 then 1 else 0).
 
+(* The regret in each world, from the plays of the first arm. *)
 Lemma two_arm_regret x h : 0 <= x ->
   0 <= first_arm_plays h <= INR (length h) /\
   duel_regret 2 (two_arms x) h = x * (INR (length h) - first_arm_plays h) /\
@@ -37,6 +38,7 @@ Proof.
   clearbody x; assert (x * INR T = sqrt (INR T)) by nra; repeat split; nra.
 Qed.
 
+(* No statistic in [0, 1] differs by more than ½ between the two signs. *)
 Lemma indistinguishable Z : (forall h, length h = T -> 0 <= Z h <= 1) -> E x Z - E (- x) Z <= 1 / 2.
 Proof.
   intros HZ; set (y := E (- x) Z); set (v := - (2 * y + 2 ^ 2 / 8)).
@@ -63,6 +65,7 @@ Proof.
     lra.
 Qed.
 
+(* Regret is of order √T for one of the two signs. *)
 Lemma root_regret :
   expect_on_two_arms x pi T (fun r => reaches r (sqrt (INR T) / 2))
     + expect_on_two_arms (- x) pi T (fun r => reaches r (sqrt (INR T) / 2)) >= 1 / 2 /\
@@ -95,14 +98,42 @@ Proof.
 Qed.
 End TwoWorlds.
 
+Lemma in_unit_ball theta : -1 <= theta 0%nat <= 1 <-> in_ball two_arm_class theta.
+Proof. unfold in_ball, Gaussians.distance2; simpl; split; intros; [|split]; nra. Qed.
+
+Lemma two_arms_differ x y a : Rabs (two_arms x a - two_arms y a) = Rabs (x - y) / 2.
+Proof. unfold two_arms, Rabs; destruct (a =? 0); repeat destruct Rcase_abs; lra. Qed.
+
+(* One query settles the other action, so the eluder dimension is at most 1. *)
+Lemma two_arms_eluder epsilon : eluder_at_most two_arm_class epsilon 1.
+Proof.
+  intros [|a [|b rest]] independent; cbn [length]; try lia.
+  destruct independent as (_ & _ & x & y & _ & _ & near & far); specialize (near b (in_eq _ _)).
+  cbn [rewards two_arm_class] in *; rewrite two_arms_differ in *; lra.
+Qed.
+
+(* The two arms meet Assumptions 2.1 to 2.3. *)
+Lemma two_arms_meet_assumptions : meets_assumptions two_arm_class.
+Proof.
+  split; [split; [simpl; lra|] | split; [|eauto using two_arms_eluder]].
+  - intros theta a H%in_unit_ball _; simpl; unfold two_arms; destruct (a =? 0); lra.
+  - exists (1 / 2); intros x y a _ _ _; cbn [rewards dimension two_arm_class].
+    replace (Gaussians.distance2 1 x y) with (Rsqr (x 0%nat - y 0%nat))
+      by (unfold Gaussians.distance2, Rsqr; simpl; ring).
+    rewrite two_arms_differ, sqrt_Rsqr_abs; lra.
+Qed.
+
+(* No learner keeps its regret below √T/2 with probability above 3/4. *)
 Lemma not_achievable T delta bound :
-  (1 <= T)%nat -> delta < 1 / 4 -> bound < sqrt (INR T) / 2 -> ~ achievable T delta bound.
+  (1 <= T)%nat -> delta < 1 / 4 -> bound < sqrt (INR T) / 2 ->
+  ~ achievable two_arm_class T delta bound.
 Proof.
   intros HT Hdelta Hbound (pi & valid & meets).
   destruct (root_regret pi T valid HT) as [often _]; destruct (small_gap T HT) as [Hx _].
   assert (rare : forall theta, -1 <= theta <= 1 ->
     expect_on_two_arms theta pi T (fun r => reaches r (sqrt (INR T) / 2)) <= delta).
-  { intros theta H%meets; apply Rle_trans
+  { intros theta H%(in_unit_ball (fun _ => theta))%meets.
+    change (expect_on_two_arms theta pi T (reaches bound) >= 1 - delta) in H; apply Rle_trans
       with (expect_on_two_arms theta pi T (fun r => 1 - reaches bound r)).
     - apply (expect_le valid (sigmoid_chances _)); intros; unfold reaches; repeat destruct Rle_dec;
         lra.
@@ -110,6 +141,7 @@ Proof.
   pose proof (rare (1 / sqrt (INR T))); pose proof (rare (- (1 / sqrt (INR T)))); lra.
 Qed.
 
+(* A power of ln T is below √T, for large T. *)
 Lemma polylog_below_root C k a b c : 0 < c ->
   for_large (fun T => (2 <= T)%nat /\ polylog C k T * (a * ln (INR T) + b) < c * sqrt (INR T)).
 Proof.
@@ -126,25 +158,59 @@ Proof.
   replace (c * _) with (B * (1 + L) * P) by (field; lra); nra.
 Qed.
 
-Definition generous_schedule T :=
-  {| step_size _ := 1 / INR T; ensemble_size _ := T; batch_size _ := T |}.
-
-Lemma generous_sums T c : (2 <= T)%nat -> sum_to T (fun _ => c / INR T) = c.
+(* T terms of c/T sum to c. *)
+Lemma constant_sums T c : (2 <= T)%nat -> sum_to T (fun _ => c / INR T) = c.
 Proof. intros H%(lt_INR 1); unfold sum_to; rewrite sum_constant; simpl in H; field; lra. Qed.
 
-Lemma generous_is_schedule T : (2 <= T)%nat -> is_schedule (generous_schedule T).
-Proof. intros H t; simpl; split; [apply Rdiv_lt_0_compat; [lra | apply lt_0_INR] |]; lia. Qed.
+Lemma are_schedules T : (2 <= T)%nat ->
+  is_schedule (growing_schedule T) /\ is_schedule (constant_schedule T).
+Proof.
+  intros H; split; intros t; cbn [step_size ensemble_size batch_size growing_schedule constant_schedule];
+    (split; [apply Rdiv_lt_0_compat; [lra | apply lt_0_INR] |]); lia.
+Qed.
+
+(* With growing sizes the three further terms are of order ln T at most. *)
+Lemma growing_approximation T v sigma : (2 <= T)%nat ->
+  0 <= approximation (growing_schedule T) v sigma T <= 2 + sqrt (v ^ 2) + 4 * sigma ^ 2 * ln (INR T).
+Proof.
+  intros HT; unfold approximation; cbn [growing_schedule step_size ensemble_size batch_size].
+  rewrite !constant_sums by easy; set (B := sum_to T _); pose proof (pow2_ge_0 sigma).
+  assert (0 <= B).
+  { apply sum_to_nonneg; intros; apply Rdiv_le_0_compat; [easy | apply lt_0_INR; lia]. }
+  assert (B <= 2 * sigma ^ 2 * ln (1 + INR T) - 2 * sigma ^ 2 * ln (1 + INR 0)) as harmonic.
+  { apply (sum_to_telescope _ _ (fun n => 2 * sigma ^ 2 * ln (1 + INR n))); intros n.
+    rewrite Nat.max_r, S_INR by lia; pose proof (pos_INR n); set (t := INR n) in *.
+    pose proof (ln_tangent ((1 + t) / (1 + (t + 1))) ltac:(apply Rdiv_lt_0_compat; lra)) as E.
+    rewrite ln_div in E by lra.
+    assert (0 <= t / ((t + 1) * (t + 2))) by (apply Rdiv_le_0_compat; nra).
+    assert (/ (t + 1) + t / ((t + 1) * (t + 2)) = 2 * (1 - (1 + t) / (1 + (t + 1)))) by (field; lra).
+    assert (/ (t + 1) <= 2 * (ln (1 + (t + 1)) - ln (1 + t))) as each by lra.
+    apply (Rmult_le_compat_l (sigma ^ 2)) in each; lra. }
+  change (INR 0) with 0 in harmonic; rewrite Rplus_0_r, ln_1 in harmonic.
+  assert (2 <= INR T) by apply (le_INR 2 _ HT).
+  assert (ln (1 + INR T) <= ln (INR T * INR T)) as square by (apply ln_le; nra).
+  rewrite ln_mult in square by lra; apply (Rmult_le_compat_l (sigma ^ 2)) in square; [|easy].
+  pose proof (sqrt_pos (v ^ 2)); pose proof (sqrt_pos B); pose proof (sqrt_sqrt B ltac:(easy)).
+  assert (sqrt B <= 1 + B) by nra; lra.
+Qed.
 
 Lemma no_polylog_bound C k a b v sigma delta (bound : R -> R -> R) : delta < 1 / 4 ->
   (forall L A, bound L A = a * L + b * A) ->
-  for_large (fun T => exists s, is_schedule s /\
-    ~ achievable T delta (polylog C k T * bound (ln (INR T)) (approximation s v sigma T))).
+  for_large (fun T => let s := growing_schedule T in is_schedule s /\
+    ~ achievable two_arm_class T delta
+      (polylog C k T * bound (ln (INR T)) (approximation s v sigma T))).
 Proof.
-  intros Hdelta linear.
-  apply (for_large_imply _ _
-    (polylog_below_root C k a (b * (1 + sqrt (v ^ 2) + sqrt (sigma ^ 2))) (1 / 2) ltac:(lra))).
-  intros T [HT small]; exists (generous_schedule T); split; [now apply generous_is_schedule|].
-  apply not_achievable; [lia | easy |]; unfold approximation;
-    cbn [generous_schedule step_size ensemble_size batch_size].
-  rewrite linear, !generous_sums by easy; lra.
+  intros Hdelta linear; set (c := Rabs (C * b)).
+  apply (for_large_imply _ _ (polylog_below_root 1 k (C * a + c * (4 * sigma ^ 2))
+    (c * (2 + sqrt (v ^ 2))) (1 / 2) ltac:(lra))).
+  intros T [HT small] s; split; [now apply are_schedules|]; apply not_achievable; [lia | easy |].
+  pose proof (growing_approximation T v sigma HT) as [low high]; fold s in low, high.
+  replace (sqrt (INR T) / 2) with (1 / 2 * sqrt (INR T)) by lra.
+  eapply Rle_lt_trans; [|apply small]; rewrite linear; unfold polylog.
+  pose proof (Rpower_positive (1 + ln (INR T)) k); set (P := Rpower _ k) in *.
+  set (A := approximation s v sigma T) in *; set (most := 2 + _ + _) in high.
+  assert (C * b * A <= c * most) as capped.
+  { apply Rle_trans with (c * A);
+      [apply Rmult_le_compat_r, Rle_abs | apply Rmult_le_compat_l; [apply Rabs_pos|]]; easy. }
+  apply (Rmult_le_compat_l P) in capped; unfold most in capped; lra.
 Qed.

@@ -4,6 +4,7 @@
    ucb_is_good   they grow more slowly than any power of T *)
 From OLE Require Export Proofs.Bandits.Optimism.
 
+(* How far the index is above x, in wins. *)
 Lemma ucb_index_excess T h a x : 0 <= ln (INR T) -> (1 <= pulls a h)%nat ->
   INR (pulls a h) * (ucb_index T h a - x)
     = INR (wins a h) - x * INR (pulls a h) + sqrt (ln (INR T) / 2) * sqrt (INR (pulls a h)).
@@ -13,6 +14,7 @@ Proof.
   rewrite (sqrt_div_alt _ (n * n)), sqrt_square, sqrt_mult by nra; field; lra.
 Qed.
 
+(* A worse arm's expected pulls, on any Bernoulli bandit. *)
 Lemma ucb_pulls K p T a : are_chances p -> (2 <= T)%nat -> (a < K)%nat -> p a < maximum K p ->
   let L := ln (INR T) in
   expected_pulls K p (ucb K T) T a

@@ -53,6 +53,7 @@ Qed.
 
 Definition drift (q x : R) := project (project x - 4 * (sigmoid (project x) - q)).
 
+(* The drift brings particles together. *)
 Lemma drift_contracts q x y : Rabs (drift q x - drift q y) <= 214 / 1000 * Rabs (x - y).
 Proof.
   apply project_contracts; pose proof (project_contracts x y _ (Rle_refl _)) as H; revert H.
@@ -80,6 +81,7 @@ Proof.
   rewrite (sigmoid_le (-1)), (sigmoid_le _ 1), sigmoid_logit; lra.
 Qed.
 
+(* The drift leaves the likeliest logit where it is. *)
 Lemma drift_fixes q : drift q (likeliest q) = likeliest q.
 Proof.
   pose proof (likeliest_fits q) as H; cbv zeta in H; unfold drift; set (m := likeliest q) in *.
@@ -87,6 +89,7 @@ Proof.
   pose proof (project_cases (m - 4 * (sigmoid m - q))); lra.
 Qed.
 
+(* The likeliest logit is high only if the observed win rate is. *)
 Lemma likeliest_above q z :
   -1 <= z < likeliest q -> likeliest q - z <= 51 / 10 * (q - sigmoid z).
 Proof.

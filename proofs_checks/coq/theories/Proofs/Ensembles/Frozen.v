@@ -8,6 +8,7 @@ From OLE Require Export Definitions.Bandits Definitions.Ensembles Proofs.Analysi
   Proofs.Analysis.Calculus.
 From OLE Require Export Definitions.PrintedBounds.
 
+(* Projection cannot lengthen a step. *)
 Lemma displacement x step : -1 <= x <= 1 -> Rabs (project (x + step) - x) <= Rabs step.
 Proof.
   unfold project, Rmax, Rmin, Rabs; repeat destruct Rle_dec; repeat destruct Rcase_abs; lra.
@@ -20,6 +21,7 @@ Proof.
     [lra | apply H | intros; now apply HB, H].
 Qed.
 
+(* Markov's inequality, for any weighted mean of the particles. *)
 Lemma stays_above {Omega} (Pr : law Omega) eta beta G theta N (c : nat -> R) T level p :
   is_langevin_run Pr eta beta G theta -> 0 <= eta -> 0 < level -> sum N (fun i => Rabs (c i)) = 1 ->
   probability_at_least Pr (fun w => level <= sum N (fun i => c i * theta w O i)) p ->
@@ -68,6 +70,7 @@ Proof.
   assert (sum T (move w) <= level / 2) by nra; lra.
 Qed.
 
+(* With tiny steps, what follows from staying above 1/8 happens. *)
 Lemma frozen_event T start (event : path -> Prop) sign : (2 <= T)%nat -> Rabs sign = 1 ->
   (forall x, start x = (x 0%nat + sign * x 1%nat) / 2) ->
   (forall theta, (forall t, (t < T)%nat -> 1 / 8 <= start (theta t)) -> event theta) ->
@@ -94,6 +97,7 @@ Qed.
 (* The scale of every printed bound: √T times a square of the logarithm. *)
 Definition root_scale T := sqrt (INR T) * (1 + ln (INR T)) ^ 2.
 
+(* The printed bounds are below every linear function, for large T. *)
 Lemma below_linear C k B c : 0 < c -> for_large (fun T => (2 <= T)%nat /\
   forall x, 0 <= x <= B * root_scale T -> polylog C k T * x < c * INR T).
 Proof.
@@ -140,6 +144,7 @@ Qed.
 Lemma sum_at_least T c f : (forall t, (t < T)%nat -> c <= f t) -> c * INR T <= sum T f.
 Proof. intros H; rewrite Rmult_comm, <- sum_constant; now apply sum_le. Qed.
 
+(* While the mean particle is positive, OLE plays the first arm. *)
 Lemma ole_on_two_arms kappa x : 0 < centre 2 x -> ole_choice 2 2 two_arms kappa x = O.
 Proof.
   intros H; unfold ole_choice; cbn [argmax]; do 2 destruct Rlt_dec; auto; exfalso;
@@ -148,6 +153,7 @@ Proof.
     unfold prediction, centre, two_arms in *; simpl in *; lra.
 Qed.
 
+(* The error and the variance of the played reward, from the two particles. *)
 Lemma ole_on_shifted_arms kappa x :
   let a := ole_choice 2 2 shifted_arms kappa x in
   prediction 2 shifted_arms x a - shifted_arms 0 a = centre 2 x / 4 /\

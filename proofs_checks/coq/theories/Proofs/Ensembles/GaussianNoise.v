@@ -22,6 +22,7 @@ Proof.
   unfold strays; cbv zeta; rewrite <- !exp_plus; left; repeat apply Rplus_lt_0_compat; apply exp_pos.
 Qed.
 
+(* Noise that does not stray is nearly balanced. *)
 Lemma nearly_balanced N xi :
   0 < INR N -> strays N xi < 1 -> noise_within N (1 / 4) (776 / 1000) (6 / 5) xi.
 Proof.
@@ -57,6 +58,7 @@ Proof.
   - rewrite S_INR, Rmult_plus_distr_r, Rmult_1_l; cbn [sum]; apply at_most_plus; auto.
 Qed.
 
+(* Gaussian noise rarely strays. *)
 Lemma strays_rarely N xi : has_gaussian_tails Pr N xi ->
   mean_at_most Pr (fun w => strays N (xi w)) (4 * exp (- INR N / 32)).
 Proof.

@@ -25,6 +25,7 @@ Proof.
   induction h as [|[b []] h]; simpl; try destruct (b =? a); simpl; lia.
 Qed.
 
+(* A Langevin step is the drift, and then noise. *)
 Lemma step_is_drift h a x xi : (1 <= pulls a h)%nat ->
   langevin_step h a x xi = drift (observed a h) x + noise_scale (pulls a h) * xi.
 Proof.
@@ -101,6 +102,7 @@ Qed.
 Variables (start : ensemble) (noise : history -> ensemble) (T a : nat).
 Hypothesis tame : forall h, (1 <= length h <= T)%nat -> noise_within N bias low high (noise h a).
 
+(* After every round the drifted particles are near each other, and the likeliest logit. *)
 Lemma particles_settle h : (length h <= T)%nat -> (1 <= pulls a h)%nat ->
   let s := noise_scale (pulls a h) in
   exists y, particles start noise h a = (fun i => y i + s * noise h a i) /\
@@ -116,6 +118,7 @@ Proof.
   split; [apply sqrt_pos | easy].
 Qed.
 
+(* So the index is a confidence bound, on every run. *)
 Lemma index_between kappa h : 0 <= kappa -> (length h <= T)%nat -> (1 <= pulls a h)%nat ->
   let s := noise_scale (pulls a h) in let theta := particles start noise h a in
   let tracking := 4 / 10 * high + bias in

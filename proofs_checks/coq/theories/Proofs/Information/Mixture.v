@@ -65,6 +65,7 @@ Definition mean_integrand x :=
   / INR N * sum N (fun i =>
     gaussian d (theta i) (h ^ 2) x * ln (gaussian d (theta i) (h ^ 2) x / q x)).
 
+(* The closed form is the particles' mean divergence. *)
 Lemma closed_form_integral : is_integral d mean_integrand F.
 Proof.
   eapply integral_ext; [apply integral_scale, integral_sum; intros i _;
@@ -91,6 +92,7 @@ Proof.
     now apply gaussian_positive.
 Qed.
 
+(* The divergence lies between the closed form, and that less ln N. *)
 Lemma smoothed_kl_between D :
   is_smoothed_kl d N theta theta0 sigma0 h D -> F - ln (INR N) <= D <= F.
 Proof.
@@ -137,6 +139,7 @@ Qed.
 
 Definition opposite_particles (i : nat) : point := fun _ => if i =? 0 then 1 else -1.
 
+(* For the particles ±1 the divergence is 2/5 or more below the closed form. *)
 Lemma two_particles_fall_short D : is_smoothed_kl 1 2 opposite_particles (fun _ => 0) 1 (1 / 2) D ->
   D <= closed_form 1 2 opposite_particles (fun _ => 0) 1 (1 / 2) - 2 / 5.
 Proof.

@@ -11,6 +11,7 @@ Section Logit.
 Context {Omega : Type} (Pr : law Omega) (Z : Omega -> R).
 Let pbar := mean Pr (fun w => sigmoid (Z w)).
 
+(* The mean minimises the second moment. *)
 Lemma above_variance g c x : has_mean Pr Z -> has_mean Pr (fun w => (Z w - mean Pr Z) ^ 2) ->
   has_mean Pr g -> 0 <= c -> (forall w, c * (Z w - x) ^ 2 <= g w) -> c * variance Pr Z <= mean Pr g.
 Proof.
@@ -29,6 +30,7 @@ Proof.
   apply mean_positive in F; [lra | intros w; pose proof (sigmoid_range (Z w)); lra].
 Qed.
 
+(* The mean win rate is the win rate of a logit in range. *)
 Lemma mean_logit b : (forall w, - b <= Z w <= b) -> exists x, - b <= x <= b /\ sigmoid x = pbar.
 Proof.
   intros H; exists (logit pbar); rewrite !(sigmoid_le _ (logit _)), (sigmoid_le _ b).
@@ -38,6 +40,7 @@ Qed.
 
 Hypothesis divergence_finite : has_mean Pr (fun w => kl (sigmoid (Z w)) pbar).
 
+(* The mean win rate minimises the mean divergence. *)
 Lemma information_below g x : has_mean Pr g -> (forall w, kl (sigmoid (Z w)) (sigmoid x) <= g w) ->
   information Pr Z <= mean Pr g.
 Proof.
@@ -55,6 +58,7 @@ Hypothesis variance_finite : has_mean Pr (fun w => (Z w - mean Pr Z) ^ 2).
 Lemma variance_nonneg : 0 <= variance Pr Z.
 Proof. apply mean_nonnegative; auto using pow2_ge_0. Qed.
 
+(* The sharp lower bound on information. *)
 Lemma information_from_below b :
   (forall w, - b <= Z w <= b) -> slope b / 2 * variance Pr Z <= information Pr Z.
 Proof.
@@ -63,6 +67,7 @@ Proof.
   now apply kl_from_below.
 Qed.
 
+(* Where σ′ ≤ m, information is at most m/2 times the variance. *)
 Lemma information_from_above m lo hi : (forall w, lo <= Z w <= hi) ->
   (forall z, lo <= z <= hi -> slope z <= m) -> information Pr Z <= m / 2 * variance Pr Z.
 Proof.
@@ -74,6 +79,7 @@ Proof.
 Qed.
 End Logit.
 
+(* Moving by e changes the slope by a factor of at most exp e. *)
 Lemma slope_shift x e : 0 <= e -> slope (x - e) <= exp e * slope x.
 Proof.
   intros He; unfold slope; replace (- (x - e)) with (- x + e) by ring; unfold Rminus.
@@ -86,6 +92,7 @@ Proof.
   unfold Rdiv; rewrite Rmult_1_l; apply Rmult_le_compat_l, Rinv_le_contravar; lra.
 Qed.
 
+(* Near zero the slope is nearly 1/4. *)
 Lemma slope_near_zero e : 0 <= e -> 1 / 4 <= exp e * slope e.
 Proof. intros H; rewrite <- slope_0, <- (Rminus_eq_0 e); now apply slope_shift. Qed.
 

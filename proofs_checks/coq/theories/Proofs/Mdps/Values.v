@@ -53,6 +53,7 @@ Lemma state_law_mix pi rho (P : nat -> nat -> R) t :
     = fun next => over_states M rho (fun s => state_law M pi (P s) t next).
 Proof. induction t; simpl; [easy|]; extensionality next; rewrite IHt; apply over_states_mix. Qed.
 
+(* The Markov property: start again from the law of step h. *)
 Lemma step_reward_later pi rho h t :
   step_reward M pi rho (S h + t) = over_states M (state_law M pi rho h)
     (fun s => step_reward M (fun t => pi (S h + t)%nat) (transition M s (pi h s)) t).
@@ -61,10 +62,12 @@ Proof.
   induction t; [now rewrite Nat.add_0_r|]; rewrite Nat.add_succ_r; cbn [state_law]; now rewrite IHt.
 Qed.
 
+(* Policies that agree before step h have the same law of states there. *)
 Lemma state_law_agrees pi pi' rho h :
   (forall t, (t < h)%nat -> pi t = pi' t) -> state_law M pi rho h = state_law M pi' rho h.
 Proof. induction h; intros H; simpl; [easy | rewrite IHh, H; auto]. Qed.
 
+(* A value is what is earned before step h, and the action value at step h. *)
 Lemma value_split pi before after rho H h : (h < H)%nat ->
   (forall t, (t < h)%nat -> pi t = before t) -> (forall t, (h < t)%nat -> pi t = after t) ->
   value M pi rho H = value M before rho h
@@ -101,6 +104,7 @@ Proof.
     destruct (valid s (pi t s)) as [? _]; specialize (positive s); nra.
 Qed.
 
+(* A value over H steps lies in [0, H]. *)
 Lemma value_range pi rho H : is_state_law M rho -> 0 <= value M pi rho H <= INR H.
 Proof.
   intros L; rewrite <- (Rmult_1_r (INR H)), <- sum_constant.
@@ -110,6 +114,7 @@ Qed.
 Variable gamma : R.
 Hypothesis discount : 0 <= gamma < 1.
 
+(* A discounted value converges, and lies in [0, 1/(1 − γ)]. *)
 Lemma value_series pi rho : is_state_law M rho ->
   is_series (fun t => gamma ^ t * step_reward M (fun _ => pi) rho t)
     (discounted_value M gamma pi rho) /\
@@ -141,6 +146,7 @@ Proof.
     intros t; unfold step_reward; simpl state_law; now rewrite state_law_mix, over_states_mix.
 Qed.
 
+(* Bellman's equation. *)
 Lemma discounted_bellman pi rho : is_state_law M rho ->
   discounted_value M gamma pi rho
     = over_states M rho (fun s => discounted_action_value M gamma pi s (pi s)).
@@ -151,6 +157,7 @@ Proof.
   unfold step_reward; f_equal; induction t; [easy|]; cbn [state_law] in *; now rewrite IHt.
 Qed.
 
+(* A discounted sum of expectations is one under the occupancy. *)
 Lemma discounted_sum pi rho f : is_state_law M rho ->
   is_series (fun t => gamma ^ t * over_states M (state_law M (fun _ => pi) rho t) f)
     (1 / (1 - gamma) * over_states M (occupancy M gamma pi rho) f).
@@ -164,6 +171,7 @@ Proof.
     destruct (state_law_is_law (fun _ => pi) rho t L) as [positive <-]; auto using sum_term.
 Qed.
 
+(* The discounted advantages sum to the difference in value. *)
 Lemma performance_difference_series pi pi' rho : is_state_law M rho ->
   let Q := discounted_action_value M gamma pi' in
   is_series (fun t => gamma ^ t * over_states M (state_law M (fun _ => pi) rho t) (fun s =>
