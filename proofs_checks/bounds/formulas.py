@@ -13,7 +13,7 @@ MOST_RAISED_ARMS = 4
 
 
 @dataclass(frozen=True)
-class Instance:
+class BanditInstance:
     rewards: tuple[float, ...]
     baseline: int
 
@@ -31,7 +31,7 @@ def _row(claim: str, side: str, agent: str, value: float | None, **more: Any) ->
     return row | {"asymptotic": False, "delta": None, "informative": None} | more
 
 
-def upper_rows(instance: Instance, horizon: int, delta: float | None) -> Iterator[Row]:
+def upper_rows(instance: BanditInstance, horizon: int, delta: float | None) -> Iterator[Row]:
     """A bound is informative if it is below the regret of always playing the worst arm."""
     rewards, baseline, arms = instance.rewards, instance.baseline, len(instance.rewards)
     gap_dependent = upper_bounds.ole_regret_bound(rewards, baseline, horizon, delta)
@@ -49,7 +49,7 @@ def upper_rows(instance: Instance, horizon: int, delta: float | None) -> Iterato
         yield _row(claim, "upper", agent, value, delta=failure, informative=informative)
 
 
-def asymptotic_rows(instance: Instance, horizon: int) -> Iterator[Row]:
+def asymptotic_rows(instance: BanditInstance, horizon: int) -> Iterator[Row]:
     constants = lower_bounds.lai_robbins(instance.rewards, instance.baseline, 15)
     for claim, key, whom in (
         ("prop-I.2", "paper", "uniformly good learners"),
@@ -64,8 +64,8 @@ class Pair:
     """Two instances that no learner can do well on at once. In the second, `arm` is raised."""
 
     claim: str
-    first: Instance
-    second: Instance
+    first: BanditInstance
+    second: BanditInstance
     arm: int | None = None
 
     def row(self, agent: str = EVERY_LEARNER, value: float | None = None, **more: Any) -> Row:
@@ -73,19 +73,19 @@ class Pair:
         return _row(self.claim, "lower", agent, value, instances=instances, arm=self.arm, **more)
 
 
-def raised_pairs(instance: Instance) -> list[Pair]:
+def raised_pairs(instance: BanditInstance) -> list[Pair]:
     """For the worse arms nearest the best, which are the hardest to tell from it."""
     rewards, gaps = instance.rewards, instance.gaps
     worse = [arm for arm, gap in enumerate(gaps) if gap > 0 and arm != instance.baseline]
     pairs = []
     for arm in sorted(worse, key=gaps.__getitem__)[:MOST_RAISED_ARMS]:
         raised = min(1.0, round(max(rewards) + gaps[arm], 15))
-        second = Instance((*rewards[:arm], raised, *rewards[arm + 1 :]), instance.baseline)
+        second = BanditInstance((*rewards[:arm], raised, *rewards[arm + 1 :]), instance.baseline)
         pairs.append(Pair("prop-I.2/finite-time", instance, second, arm))
     return pairs
 
 
 def hardest_pair(horizon: int) -> Pair:
     half = 0.5 / math.sqrt(horizon)
-    first, second = (Instance((0.5 + shift, 0.5 - shift), 0) for shift in (half, -half))
+    first, second = (BanditInstance((0.5 + shift, 0.5 - shift), 0) for shift in (half, -half))
     return Pair("theorem-5.1/lower-bound", first, second)

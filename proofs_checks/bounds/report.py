@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from proofs_checks.bounds import formulas
-from proofs_checks.bounds.formulas import Instance
+from proofs_checks.bounds.formulas import BanditInstance
 from theory.exact import Number, exact_rewards, require
 
 PROVED_AGENTS = ("ole-proved", "ucb", "exp3")
@@ -33,7 +33,7 @@ def regret_bounds(
     for `ole.simulate`. `ok` is false if a run contradicts a bound, at the stated `confidence`.
     """
     require(len(rewards) <= MAX_ARMS, f"there may be at most {MAX_ARMS:,} arms")
-    instance = Instance(tuple(map(float, exact_rewards(rewards, baseline))), baseline)
+    instance = BanditInstance(tuple(map(float, exact_rewards(rewards, baseline))), baseline)
     require(2 <= horizon <= MAX_HORIZON, f"the horizon must be 2 to 10^18, not {horizon}")
     require(delta is None or 1e-30 <= delta < 1, f"delta must be 1e-30 to below 1, not {delta}")
     result: dict[str, Any] = {
@@ -57,7 +57,7 @@ def regret_bounds(
 
 def _add_trials(
     result: dict[str, Any],
-    instance: Instance,
+    instance: BanditInstance,
     agents: Any,
     delta: float | None,
     runs: int,
@@ -66,7 +66,7 @@ def _add_trials(
 ) -> None:
     from ole import registry
     from ole.experiments.contest import labelled
-    from proofs_checks.bounds.trials import Trial
+    from proofs_checks.bounds.trials import BoundTest
 
     entrants, rows, horizon = labelled(agents), result["bounds"], result["horizon"]
     raised = formulas.raised_pairs(instance)
@@ -78,7 +78,7 @@ def _add_trials(
         covered = label in PROVED_AGENTS and entrant == registry.agent(label)
         if covered and label == "ole-proved" and delta is not None:
             entrant = registry.agent(entrant, delta=delta)
-        trial = Trial(label, entrant, horizon, runs, seed, miss, advance)
+        trial = BoundTest(label, entrant, horizon, runs, seed, miss, advance)
         home = trial.play(instance, [pair.arm for pair in raised])
         result["simulated"][label] = {key: home[key] for key in SUMMARY}
         for row in rows:

@@ -17,7 +17,7 @@ from ole.bandits.environments import FixedArms
 from ole.core.pytrees import pytree
 from ole.experiments.results import AgentResult
 from ole.registry import Entrant, make_environment
-from proofs_checks.bounds.formulas import MOST_RAISED_ARMS, Instance, Pair, Row
+from proofs_checks.bounds.formulas import MOST_RAISED_ARMS, BanditInstance, Pair, Row
 from theory.concentration import mean_interval
 from theory.exact import require
 from theory.lower_bounds import change_of_measure_bound
@@ -36,7 +36,7 @@ class _WatchedArms(FixedArms):
 
 
 @dataclass(frozen=True)
-class Trial:
+class BoundTest:
     """`miss` is the chance that one end of one interval is wrong."""
 
     label: str
@@ -47,7 +47,7 @@ class Trial:
     miss: float
     progress: Callable[[float], None] | None
 
-    def play(self, instance: Instance, watched: Sequence[int | None] = ()) -> AgentResult:
+    def play(self, instance: BanditInstance, watched: Sequence[int | None] = ()) -> AgentResult:
         world: Any = make_environment("rewards", **instance.as_data())
         slots = np.full(MOST_RAISED_ARMS, -1)
         slots[: len(watched)] = watched
@@ -72,7 +72,7 @@ class Trial:
         low, high = mean_interval(share, len(values), self.miss)
         return most * low, most * high
 
-    def against_upper(self, row: Row, instance: Instance, regrets: np.ndarray) -> Row:
+    def against_upper(self, row: Row, instance: BanditInstance, regrets: np.ndarray) -> Row:
         if row["delta"] is None:
             least, _ = self.interval(regrets, self.horizon * max(instance.gaps))
             return row | _finding(regrets.mean(), least > row["value"])

@@ -1,6 +1,7 @@
 """A claim as plain data, for the terminal and for the site alike."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -89,6 +90,7 @@ def show_claim(id: str, *, claims_file: str | Path | None = None) -> dict[str, A
     ]
     return {
         **{key: value for key, value in report.as_data().items() if key in FROM_THE_REPORT},
+        "theorems": [asdict(theorem) for theorem in report.theorems],
         "set_aside": claim.slip,
         "assumes": [theorem.name for theorem in finding.cites if theorem.assumed],
         "place": claim.place,

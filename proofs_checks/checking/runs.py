@@ -16,7 +16,7 @@ from proofs_checks.checking.in_coq import CoqRuns
 from proofs_checks.checking.reports import Check, MutantCount, Report
 from proofs_checks.coq.index import theorems_of
 from proofs_checks.evidence.cross_check import FULL_EFFORT, USUAL_EFFORT, CrossCheck
-from proofs_checks.evidence.second_opinion.opinions import Effort, Opinion
+from proofs_checks.evidence.second_opinion.opinions import Allowance, Opinion
 from proofs_checks.kernel.cited import CITED
 from proofs_checks.kernel.claims import Claim, Trial, Unsettled
 from proofs_checks.kernel.statements import Instance, Theorem
@@ -49,7 +49,7 @@ class Run:
         seed: int = 0,
         full: bool = False,
         own: Mapping[str, Claim] | None = None,
-        effort: Effort = USUAL_EFFORT,
+        effort: Allowance = USUAL_EFFORT,
     ) -> None:
         require(0 <= seed < 2**32, f"the seed must be between 0 and {2**32 - 1}, not {seed}")
         self.seed, self.full, self.claims = seed, full, {**CLAIMS, **(own or {})}
@@ -223,7 +223,7 @@ def run_claims(
 
 
 def run_headlines() -> tuple[Run, list[Report]]:
-    run = Run(effort=Effort(tries=1))
+    run = Run(effort=Allowance(tries=1))
     return run, [run.report(CLAIMS[name], trials=False) for name in HEADLINES]
 
 

@@ -13,8 +13,7 @@ from proofs_checks.coq.pins import digest_of
 from proofs_checks.coq.propositions import ledger_file
 from proofs_checks.coq.rules import check_text
 from proofs_checks.coq.sources import Sources, shipped_sources
-from proofs_checks.coq.toolchain import CoqFailure
-from proofs_checks.coq.translation import Untranslatable
+from proofs_checks.coq.toolchain import CoqFailure, Untranslatable
 from proofs_checks.kernel.claims import Claim
 from proofs_checks.paper.catalogue import select
 from proofs_checks.paper.ledger import CLAIMS

@@ -82,7 +82,7 @@ def examples_in(sources: Sources) -> list[CoqExample]:
 
 
 @dataclass(frozen=True)
-class Place:
+class Declaration:
     """Where a name is declared, and whether a comment ends on the line above."""
 
     kind: str
@@ -91,13 +91,13 @@ class Place:
     commented: bool
 
 
-def places_in(sources: Sources) -> dict[str, list[Place]]:
+def places_in(sources: Sources) -> dict[str, list[Declaration]]:
     """Of each definition, field of a record, lemma, theorem and example."""
-    places: dict[str, list[Place]] = {}
+    places: dict[str, list[Declaration]] = {}
     for file, text in sources.items():
         for found in _DECLARATION.finditer(text):
             above = text[: found.start()]
-            place = Place(found["kind"], file, above.count("\n") + 1, above.endswith("*)\n"))
+            place = Declaration(found["kind"], file, above.count("\n") + 1, above.endswith("*)\n"))
             body = text[found.end() :].partition("}")[0] if found["kind"] == "Record" else ""
             for name in (found["name"], *re.findall(r"[{;]\s*(\w+) :", body)):
                 places.setdefault(name, []).append(place)
@@ -105,7 +105,7 @@ def places_in(sources: Sources) -> dict[str, list[Place]]:
 
 
 @functools.cache
-def shipped_places() -> dict[str, list[Place]]:
+def shipped_places() -> dict[str, list[Declaration]]:
     return places_in(shipped_sources())
 
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import sympy as sp
 
-from proofs_checks.coq.translation import Translator, Untranslatable, free_axes, is_whole
+from proofs_checks.coq.toolchain import Untranslatable
+from proofs_checks.coq.translation import Translator, free_axes, is_whole
 from proofs_checks.kernel.claims import Claim, CoqProof, Proof, Unsettled
 from proofs_checks.kernel.statements import Relation, Statement
 

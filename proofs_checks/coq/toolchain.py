@@ -20,6 +20,10 @@ class CoqFailure(Exception):
     """Coq, or our audit of its answer, does not accept the sources."""
 
 
+class Untranslatable(Exception):
+    """A statement or a proof cannot be written in Coq. The message says which part."""
+
+
 class NotInstalled(InputError):
     """Coq or a library is missing, or too old."""
 

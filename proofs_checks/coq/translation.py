@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from proofs_checks.authoring import exceeds, larger, magnitude, reaches, smaller
+from proofs_checks.coq.toolchain import Untranslatable
 from proofs_checks.kernel.evident import above_zero, sort_of
 from proofs_checks.kernel.terms import Abbreviation, Aggregate, Axis, Family, Variable
 from theory import functions
@@ -32,10 +33,6 @@ _RESERVED = {
 }
 # How tightly a term binds, from a sum to a name or a bracket.
 _SUM, _PRODUCT, _POWER, _CALL, _ATOM = range(5)
-
-
-class Untranslatable(Exception):
-    """A claim uses something that has no counterpart in the Coq definitions."""
 
 
 def is_whole(symbol: sp.Symbol) -> bool:

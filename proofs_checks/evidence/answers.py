@@ -9,7 +9,7 @@ from proofs_checks.kernel.failures import Rejected
 from proofs_checks.kernel.no_floats import no_floats
 from proofs_checks.prover import answers, best, worker
 from proofs_checks.prover.certificates import Argument, checked, problem_of
-from proofs_checks.prover.problems import READING_SECONDS, Problem, read_problem
+from proofs_checks.prover.problems import READING_SECONDS, Inequality, read_problem
 from proofs_checks.prover.questions import EXPORT_SECONDS, REPLAY_SECONDS, Question
 from theory.errors import InputError, require
 
@@ -45,7 +45,7 @@ def enclosing(question: Question, constant: str, seconds: float) -> Iterator[dic
 
 
 class Evidence(NamedTuple):
-    problem: Problem
+    problem: Inequality
     argument: Argument | None
     witness: Mapping[str, str] | None
 

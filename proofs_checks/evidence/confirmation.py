@@ -10,12 +10,12 @@ from typing import Any
 import lark
 
 from proofs_checks.evidence.second_opinion.choices import Choices
-from proofs_checks.evidence.second_opinion.conditions import Condition
+from proofs_checks.evidence.second_opinion.conditions import Requirement
 from proofs_checks.evidence.second_opinion.formulas import Node, Symbol, call, number, variable
 from proofs_checks.evidence.second_opinion.opinions import Opinion, on_point
 from proofs_checks.evidence.second_opinion.scales import at_scale, scales_of
 from proofs_checks.kernel.goals import Goal
-from proofs_checks.prover.problems import Problem
+from proofs_checks.prover.problems import Inequality
 from proofs_checks.prover.syntax import written
 
 Values = Mapping[str, Fraction]
@@ -50,10 +50,10 @@ def _formula(tree: Any, index: Symbol | None = None) -> Node:
     return total
 
 
-def _conditions(tree: Any) -> list[Condition]:
+def _conditions(tree: Any) -> list[Requirement]:
     sides, signs = list(map(_formula, tree.children[::2])), map(str, tree.children[1::2])
     links = zip(sides, signs, sides[1:], strict=False)
-    return [Condition(left - right, sign, tree) for left, sign, right in links]
+    return [Requirement(left - right, sign, tree) for left, sign, right in links]
 
 
 def _opinions(trees: Iterable[lark.Tree], point: Values, holds: bool = True) -> Iterator[Opinion]:
@@ -91,7 +91,7 @@ def _points(region: Goal, scales: Sequence[Fraction]) -> Iterator[Values]:
         yield {x.name: Fraction(round(v)) if x in region.whole else v for x, v in point}
 
 
-def objection_to_proof(problem: Problem) -> str | None:
+def objection_to_proof(problem: Inequality) -> str | None:
     trees = (problem.statement, *problem.conditions)
     gaps = (condition.gap for tree in trees for condition in _conditions(tree))
     for point in _points(problem.region, scales_of(gaps)):
@@ -102,7 +102,7 @@ def objection_to_proof(problem: Problem) -> str | None:
     return None
 
 
-def objection_to_witness(problem: Problem, witness: Mapping[str, str]) -> str | None:
+def objection_to_witness(problem: Inequality, witness: Mapping[str, str]) -> str | None:
     point = {x: Fraction(at) for x, at in witness.items()}
     missed = [opinion.objection for opinion in _opinions(problem.conditions, point)]
     held = [opinion.objection for opinion in _opinions([problem.statement], point, holds=False)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from proofs_checks.evidence.second_opinion.opinions import (
-    Effort,
+    Allowance,
     Opinion,
     on_proof,
     on_ranges,
@@ -14,7 +14,7 @@ from proofs_checks.kernel.failures import FalseAt, Rejected
 from proofs_checks.kernel.statements import Premise, Relation, ge
 from proofs_checks.kernel.verdicts import Checker, Finding
 
-USUAL_EFFORT, FULL_EFFORT = Effort(), Effort(tries=2_000, work=600_000)
+USUAL_EFFORT, FULL_EFFORT = Allowance(), Allowance(tries=2_000, work=600_000)
 SEARCH_SHARE = 5  # A claim's own search gets this much less effort: its draws are aimed.
 
 
@@ -22,7 +22,7 @@ SEARCH_SHARE = 5  # A claim's own search gets this much less effort: its draws a
 class CrossCheck:
     checker: Checker
     seed: int
-    effort: Effort
+    effort: Allowance
     _opinions: dict[Lemma, Opinion] = field(default_factory=dict)
 
     def opinion(self, result: Lemma) -> Opinion:
@@ -55,7 +55,7 @@ class CrossCheck:
     def search(self, claim: Claim) -> tuple[bool, str]:
         """Whether the claim holds on the ranges of its `search`, and what was seen."""
         argument, tries = self.checker.check(claim).argument, self.effort.tries // SEARCH_SHARE
-        example, effort = getattr(argument, "example", {}), Effort(tries, self.effort.work)
+        example, effort = getattr(argument, "example", {}), Allowance(tries, self.effort.work)
         opinion = on_ranges(argument.statement, example, claim.search, self.seed, effort)
         if opinion.objection is not None:
             return False, f"the statement fails: {opinion.objection}"

@@ -15,7 +15,7 @@ from proofs_checks.kernel.statements import Relation
 from proofs_checks.prover import syntax
 from proofs_checks.prover.certificates import Argument
 from proofs_checks.prover.formulas import Builder
-from proofs_checks.prover.problems import Problem
+from proofs_checks.prover.problems import Inequality
 
 _AROUND = {
     "sqrt": r"\sqrt{%s}", "abs": r"\left|%s\right|", "ceil": r"\left\lceil %s\right\rceil",
@@ -66,7 +66,7 @@ def _piece(source: str) -> str:
     return rf"\piece{{\displaystyle {latex.in_ascii(source)}}}"
 
 
-def _statement(problem: Problem) -> Iterator[str]:
+def _statement(problem: Inequality) -> Iterator[str]:
     names, ranges = [each.name for each in problem.ranges], []
     for each in problem.ranges:
         lo, hi = (
@@ -109,7 +109,7 @@ def _proof(argument: Argument) -> Iterator[str]:
         yield from (latex.block(reasoning(proof, {}, "one quantity")) for proof in further)
 
 
-def _counterexample(problem: Problem, witness: Mapping[str, str]) -> Iterator[str]:
+def _counterexample(problem: Inequality, witness: Mapping[str, str]) -> Iterator[str]:
     point = {problem.region.variable(x): sp.Rational(value) for x, value in witness.items()}
     values = joined([[Formula(Relation(x, "=", value))] for x, value in point.items()])
     yield r"\subsection*{Counterexample}"

@@ -100,21 +100,21 @@ def check_roles(premise: Premise, values: Assignment) -> None:
 
 
 @dataclass(frozen=True)
-class Model:
+class Valuation:
     """Values for some of a statement's symbols. Axes that become finite are written out."""
 
     values: Assignment
     laws: dict[Axis, tuple[sp.Expr, ...]]
 
     @staticmethod
-    def of(statement: Statement, given: Assignment) -> "Model":
+    def of(statement: Statement, given: Assignment) -> "Valuation":
         laws = {k: tuple(map(as_expression, v)) for k, v in given.items() if isinstance(k, Axis)}
         if any(axis.size is not None for axis in laws):
             raise Malformed("an index takes no law; give its size instead")
         if any(free_axes(unfold(weight)) for law in laws.values() for weight in law):
             raise Malformed("a probability cannot vary on an axis")
         values = {key: value for key, value in given.items() if key not in laws}
-        return Model(checked_values(statement, values, finite=True), laws)
+        return Valuation(checked_values(statement, values, finite=True), laws)
 
     def weights(self, axis: Axis) -> tuple[sp.Expr, ...] | None:
         size = self.values.get(axis.size, axis.size)

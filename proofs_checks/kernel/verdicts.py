@@ -1,7 +1,7 @@
 """From an argument to its verdict."""
 
 import random
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,7 +20,7 @@ from proofs_checks.kernel.derivations import KINDS, Certified, Derivation
 from proofs_checks.kernel.divergence import growth_rates
 from proofs_checks.kernel.domains import domain
 from proofs_checks.kernel.failures import Malformed, Rejected
-from proofs_checks.kernel.instances import Model
+from proofs_checks.kernel.instances import Valuation
 from proofs_checks.kernel.no_floats import no_floats
 from proofs_checks.kernel.rewriting import linearize, unfold
 from proofs_checks.kernel.statements import (
@@ -79,7 +79,7 @@ class Checker:
 
     def mutant_escapes(self, result: Lemma, mutant: Mutant) -> str | None:
         """None if the mutant is shown false and a mathematical step rejects it; else why not."""
-        finding = self._judge(result, mutant)
+        finding = self._judge(result, mutant.settings, with_example=False)
         if not isinstance(finding.failure, Rejected):
             return str(finding.failure or "its derivation was accepted")
         proof = finding.argument
@@ -93,13 +93,15 @@ class Checker:
         return None
 
     @no_floats()
-    def _judge(self, result: Lemma, mutant: Mutant | None = None) -> Finding:
+    def _judge(
+        self, result: Lemma, settings: Mapping[str, Any] = {}, with_example: bool = True
+    ) -> Finding:
         finding = Finding()
         derivation = Derivation(
             lambda other: self._lookup(other, finding), self.find, random.Random(self.seed)
         )
         try:
-            finding.argument = argument = result.build(**mutant.settings if mutant else {})
+            finding.argument = argument = result.build(**settings)
             if type(argument) in (CoqProof, CoqRefutation):
                 if not self.in_coq(result, argument):
                     raise Rejected(NOT_IN_COQ)
@@ -109,7 +111,7 @@ class Checker:
                 closing = "coq", True, "Coq has checked its theorem, from definitions"
             elif type(argument) is Proof:
                 _check_proof(argument, derivation)
-                if mutant is None:
+                if with_example:
                     _check_example(argument)
                 closing, verdict = ("finite", True, "an example meets the hypotheses"), "proved"
             elif type(argument) is Refutation:
@@ -157,7 +159,7 @@ def kind_of(step: Step) -> str:
 @no_floats()
 def violations(statement: Statement, example: Assignment) -> list[Relation]:
     """The conclusions that a finite example breaks. Rejected if it misses a hypothesis."""
-    model = Model.of(statement, example)
+    model = Valuation.of(statement, example)
     for condition in model.conditions(statement):
         if not _holds(condition):
             raise Rejected(f"the example does not meet the hypothesis {condition}")
@@ -213,7 +215,7 @@ def _check_refutation(refutation: Refutation, derivation: Derivation) -> tuple[s
     statement, n = refutation.statement, refutation.grows
     if statement.introduces:
         raise Malformed("only a cited theorem can say that something exists")
-    model, constants = Model.of(statement, refutation.witness), set(statement.constants)
+    model, constants = Valuation.of(statement, refutation.witness), set(statement.constants)
     if any(model.values.get(fixed, fixed) != fixed for fixed in (*constants, n)) or n in constants:
         raise Malformed("a witness can choose neither the constants nor the growing variable")
     premises = [h.map(model.substituted) for h in statement.hypotheses if isinstance(h, Premise)]

@@ -9,7 +9,7 @@ from proofs_checks.prover import worker
 from proofs_checks.prover.certificates import certificate_of, checked
 from proofs_checks.prover.definedness import in_a_defined_order, shown
 from proofs_checks.prover.emptiness import has_a_point
-from proofs_checks.prover.problems import READING_SECONDS, Problem, read_problem
+from proofs_checks.prover.problems import READING_SECONDS, Inequality, read_problem
 from proofs_checks.prover.questions import Question
 from proofs_checks.prover.search import Budget, OutOfBudget, Violation
 from proofs_checks.prover.strategy import settle
@@ -39,7 +39,7 @@ def findings(question: Question, cells: int, seconds: float) -> Iterator[dict[st
         yield answer_to(problem, budget) | {"budget": limits | {"cells_used": budget.used}}
 
 
-def answer_to(problem: Problem, budget: Budget) -> dict[str, Any]:
+def answer_to(problem: Inequality, budget: Budget) -> dict[str, Any]:
     """The verdict and its evidence, checked."""
     try:
         inhabited = has_a_point(problem, budget)
@@ -57,7 +57,7 @@ def answer_to(problem: Problem, budget: Budget) -> dict[str, Any]:
     return UNKNOWN | proved
 
 
-def _rules(problem: Problem, budget: Budget) -> list[Any] | None:
+def _rules(problem: Inequality, budget: Budget) -> list[Any] | None:
     parts = []
     for goal in problem.goals:
         try:

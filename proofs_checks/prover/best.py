@@ -17,11 +17,11 @@ from proofs_checks.prover.counterexamples import landmarks, plainest, refutes
 from proofs_checks.prover.definedness import shown
 from proofs_checks.prover.emptiness import has_a_point
 from proofs_checks.prover.points import Point, simplest
-from proofs_checks.prover.problems import Problem, read_problem
+from proofs_checks.prover.problems import Inequality, read_problem
 from proofs_checks.prover.questions import Question, RangeLike
 from proofs_checks.prover.search import Budget, OutOfBudget
 from proofs_checks.prover.sharpness import Approach, exact_bounds, fails_below
-from proofs_checks.prover.thresholds import Family
+from proofs_checks.prover.thresholds import GoalFamily
 from theory.errors import InputError
 from theory.exact import require
 
@@ -41,10 +41,10 @@ def findings(question: Question, constant: str, seconds: float) -> Iterator[dict
         yield from _Search(problem, _family(problem, constant), budget).findings()
 
 
-def _read(question: Question, constant: str) -> Problem:
+def _read(question: Question, constant: str) -> Inequality:
     """A constant with no range is real, or positive if a term could be undefined for its sake."""
 
-    def ranging_over(ends: RangeLike) -> Problem:
+    def ranging_over(ends: RangeLike) -> Inequality:
         return read_problem(question._replace(domain={**question.domain, constant: ends}))
 
     problem = ranging_over(question.domain.get(constant, "-inf:inf"))
@@ -52,7 +52,7 @@ def _read(question: Question, constant: str) -> Problem:
     return ranging_over("(0,inf)") if constant in guarded - set(question.domain) else problem
 
 
-def _family(problem: Problem, name: str) -> Family:
+def _family(problem: Inequality, name: str) -> GoalFamily:
     constant = problem.region.variable(name)
     goals = [goal for goal in problem.goals if goal.f.has(constant)]
     require(bool(goals), f"the statement does not depend on {name}")
@@ -67,7 +67,7 @@ def _family(problem: Problem, name: str) -> Family:
             f"a larger {name} helps at some points and hurts at others, so that none is best; "
             "narrow the ranges, its own too"
         )
-    return Family(goal, constant, direction)
+    return GoalFamily(goal, constant, direction)
 
 
 def _brackets(value: sp.Rational, strict: bool) -> Iterator[tuple[Decimal, Decimal]]:
@@ -107,8 +107,8 @@ def _shortest(constant: sp.Expr, estimate: sp.Rational) -> sp.Expr:
 
 @dataclass
 class _Search:
-    problem: Problem
-    family: Family
+    problem: Inequality
+    family: GoalFamily
     budget: Budget
     hints: list[Point] = field(default_factory=list)
 

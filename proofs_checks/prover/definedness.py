@@ -9,7 +9,7 @@ from proofs_checks.kernel.goals import Goal
 from proofs_checks.prover import sampling
 from proofs_checks.prover.formulas import Guard
 from proofs_checks.prover.points import Point, probes, simplest, value_at
-from proofs_checks.prover.problems import Problem, read_problem
+from proofs_checks.prover.problems import Inequality, read_problem
 from proofs_checks.prover.search import Budget, Violation, fails_at
 from proofs_checks.prover.strategy import settle
 from theory.errors import InputError
@@ -25,7 +25,7 @@ def guard_goal(guard: Guard, sign: int, region: Goal) -> Goal:
     return region.about(g, guard.op != ">=")
 
 
-def in_a_defined_order(problem: Problem, budget: Budget) -> tuple[Problem, Proofs | None]:
+def in_a_defined_order(problem: Inequality, budget: Budget) -> tuple[Inequality, Proofs | None]:
     """The problem, with its conditions in an order in which each is defined, and the proofs.
 
     A condition that is undefined somewhere waits until the others have been taken.

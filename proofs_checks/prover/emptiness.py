@@ -13,7 +13,7 @@ from proofs_checks.kernel.goals import Goal
 from proofs_checks.kernel.regions import facts_of
 from proofs_checks.prover import sampling
 from proofs_checks.prover.counterexamples import is_inside, landmarks
-from proofs_checks.prover.problems import Problem
+from proofs_checks.prover.problems import Inequality
 from proofs_checks.prover.search import Budget, OutOfBudget, Violation
 from proofs_checks.prover.strategy import settle
 from theory.errors import InputError
@@ -21,7 +21,7 @@ from theory.errors import InputError
 CELLS, TRIED_POINTS = 600, 20
 
 
-def has_a_point(problem: Problem, budget: Budget) -> bool:
+def has_a_point(problem: Inequality, budget: Budget) -> bool:
     """False if none is found. Raises InputError if provably there is none."""
     region = problem.region.about(-sp.S.One)
     columns = sampling.samples(region)

@@ -20,7 +20,7 @@ READING_SECONDS = 3
 
 
 @dataclass(frozen=True)
-class Problem:
+class Inequality:
     """Each link of a chain is a goal. Each guard comes with the region on which it must hold."""
 
     region: Goal
@@ -77,7 +77,7 @@ def _box(ranges: Sequence[Range], integer: Sequence[str]) -> Goal:
 
 def read_problem(
     question: Question, order: Sequence[int] | None = None, stored: bool = False
-) -> Problem:
+) -> Inequality:
     """The terms of each condition must be defined wherever those before it in the `order` hold."""
     statement, domain, integer, assume, latex = question
     integer, assume = ([texts] if isinstance(texts, str) else texts for texts in (integer, assume))
@@ -122,7 +122,7 @@ def read_problem(
     texts = tuple(map(syntax.written, assumed))
     placed = tuple((guard, where) for guard, (where, _) in guards.items())
     owners = tuple(owner for _, owner in guards.values())
-    return Problem(region, goals, placed, tree, ranges, texts, conditions, tuple(order), owners)
+    return Inequality(region, goals, placed, tree, ranges, texts, conditions, tuple(order), owners)
 
 
 def _with_index(region: Goal, guard: Guard) -> Goal:

@@ -17,7 +17,7 @@ from proofs_checks.prover.points import Point, simplest, value_at
 from proofs_checks.prover.search import Budget, OutOfBudget, Violation
 from proofs_checks.prover.solving import zeros
 from proofs_checks.prover.strategy import settle
-from proofs_checks.prover.thresholds import Family
+from proofs_checks.prover.thresholds import GoalFamily
 
 NEAR, FAR = sp.Rational(1, 1000), sp.Integer(1000)
 LEMMA_CELLS = 400
@@ -69,7 +69,9 @@ class Approach:
         return all(stays_whole) and all(holds(goal, budget) for goal in goals)
 
 
-def fails_below(family: Family, approach: Approach, bound: sp.Expr | None, budget: Budget) -> bool:
+def fails_below(
+    family: GoalFamily, approach: Approach, bound: sp.Expr | None, budget: Budget
+) -> bool:
     """Whether it fails all along the approach for each constant short of the `bound`, if any."""
     constant, goal, path = family.constant, family.goal, approach.path()
     short = [] if bound is None else [Condition(family.direction * (bound - constant), True)]
@@ -84,7 +86,7 @@ def _plain(value: sp.Rational) -> sp.Rational:
     return simplest(value - reach, value + reach)
 
 
-def _approaches(family: Family, point: Point) -> Iterator[Approach]:
+def _approaches(family: GoalFamily, point: Point) -> Iterator[Approach]:
     """Simple ones near the point."""
     plain = {x: _plain(value) for x, value in point.items()}
     yield Approach(plain)
@@ -108,7 +110,7 @@ def _approaches(family: Family, point: Point) -> Iterator[Approach]:
             yield from (Approach(others, x, end, side), Approach(others, x, usual, side))
 
 
-def _limit(family: Family, approach: Approach, asked: sp.Expr) -> sp.Expr:
+def _limit(family: GoalFamily, approach: Approach, asked: sp.Expr) -> sp.Expr:
     if approach.variable is None:
         return asked
     where = approach.path().about(asked), approach.variable, approach.end, approach.side
@@ -126,7 +128,7 @@ def _agree(bound: sp.Expr, near: sp.Expr) -> bool:
 
 
 def exact_bounds(
-    family: Family, point: Point, near: sp.Expr, budget: Budget
+    family: GoalFamily, point: Point, near: sp.Expr, budget: Budget
 ) -> Iterator[tuple[sp.Expr, Approach]]:
     """Values close to `near`, which may be infinite, short of which every constant fails."""
     for approach in _approaches(family, point) if family.formula is not None else ():

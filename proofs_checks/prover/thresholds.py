@@ -20,7 +20,7 @@ HUGE = sp.Integer(10) ** 300
 
 
 @dataclass(frozen=True)
-class Family:
+class GoalFamily:
     """A goal for each value of a constant, which is easier as `direction` times it grows."""
 
     goal: Goal

@@ -28,6 +28,18 @@ def test_schedules(values):
     assert found == pytest.approx({"steps": 11 / 6, "logarithmic": 7 / 6, "doubling": 1})
 
 
+def test_freedman_at_the_largest_floats(ole_check):
+    command = "freedman --variance 1e308 --increment 1e308 --json"
+    status, out, error = ole_check(*command.split())
+    assert (status, out) == (2, "") and "the largest number supported" in error
+
+
+@pytest.mark.parametrize("power", [0.9999999999999, 1, 1.0000000000001, 0.5, 2])
+def test_schedules_near_the_harmonic_sum(values, power):
+    steps = values(f"schedules --horizon 1000 --power {power}")["steps"]
+    assert steps == pytest.approx(math.fsum(t**-power for t in range(1, 1001)), rel=1e-12)
+
+
 def test_eluder(values, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "f.csv").write_text("0,0,0\n1,0,0\n0,1,0\n0,0,1\n")

@@ -1,12 +1,13 @@
 """The command and its cache, on two small files in place of the shipped ones."""
 
 import json
-import sys
+import os
+import shutil
 
 import pytest
 
-from proofs_checks.cli import main
-from proofs_checks.coq import INSTALL, build, cache, check_in_coq, checking, last_run
+from proofs_checks.coq import build, cache, checking, record, toolchain
+from proofs_checks.coq.checking import check_in_coq
 
 
 @pytest.fixture
@@ -19,18 +20,8 @@ def small(monkeypatch, tmp_path):
     }
     monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path / "cache"))
     monkeypatch.setattr(checking, "all_sources", lambda: dict(sources))
+    monkeypatch.setattr(record, "shipped_sources", lambda: dict(sources))
     return sources
-
-
-@pytest.fixture
-def ole_check(monkeypatch, capsys):
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["ole-check", "coq", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return call
 
 
 @pytest.fixture
@@ -46,9 +37,9 @@ def compiled(monkeypatch):
 
 
 def test_success_lists_the_theorems_and_is_remembered(coq, small, ole_check):
-    assert last_run() is None
-    status, out, _ = ole_check("--json")
-    assert status == 0 and json.loads(out) == last_run()
+    assert record.local() is None
+    status, out, _ = ole_check("coq", "--json")
+    assert status == 0 and json.loads(out)["theorems"] == record.local().theorems
     assert json.loads(out)["theorems"] == [
         {
             "name": "four",
@@ -61,17 +52,17 @@ def test_success_lists_the_theorems_and_is_remembered(coq, small, ole_check):
             "axioms": [],
         }
     ]
-    status, out, _ = ole_check()
+    status, out, _ = ole_check("coq")
     assert status == 0 and "partial: Nearly all." in out and "axioms: none" in out
 
 
 def test_a_success_does_not_outlive_a_change_below_it(coq, small, ole_check):
     assert check_in_coq()["ok"]
     small["Definitions/Two.v"] = "Definition two := 3.\n"
-    assert last_run() is None
-    status, out, _ = ole_check("--json")
+    assert record.local() is None
+    status, out, _ = ole_check("coq", "--json")
     assert status == 1 and "Four.v" in json.loads(out)["error"]
-    assert last_run() is None
+    assert record.local() is None
 
 
 def test_only_what_changed_or_was_damaged_is_compiled_again(coq, small, compiled):
@@ -92,16 +83,46 @@ def test_only_what_changed_or_was_damaged_is_compiled_again(coq, small, compiled
 
 def test_without_coq(small, ole_check, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    status, out, error = ole_check("--json")
-    assert (status, out) == (2, "") and INSTALL in error and error.count("\n") == 1
-    status, out, _ = ole_check("--if-installed")
-    assert status == 0 and INSTALL in out and "not rechecked" in out and out.count("\n") == 1
-    assert last_run() is None
+    status, out, error = ole_check("coq", "--json")
+    assert (
+        (status, out) == (2, "") and toolchain.install_advice() in error and error.count("\n") == 1
+    )
+    status, out, _ = ole_check("coq", "--if-installed")
+    assert (
+        status == 0
+        and toolchain.install_advice() in out
+        and "not rechecked" in out
+        and out.count("\n") == 1
+    )
+    assert record.local() is None
 
 
 @pytest.mark.parametrize(
     ("id", "message"), [("lemma-D.33", "did you mean"), ("theorem-3.2", "no theorem in Coq")]
 )
 def test_bad_ids(small, ole_check, id, message):
-    status, _, error = ole_check(id)
+    status, _, error = ole_check("coq", id)
     assert status == 2 and message in error
+
+
+def program(folder, name, script):
+    (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+    (folder / name).chmod(0o755)
+
+
+def test_an_old_coq_is_named(small, ole_check, monkeypatch, tmp_path):
+    for name in ("coqc", "coqchk", "coqdep"):
+        program(tmp_path, name, "echo The Coq Proof Assistant, version 8.11.2")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    status, _, error = ole_check("coq")
+    assert status == 2 and all(word in error for word in ("8.11.2", "apt-get", "opam", "brew"))
+
+
+def test_rocq_is_found_under_its_own_name(coq, small, monkeypatch, tmp_path):
+    names = {"compile": "coqc", "check": "coqchk", "dep": "coqdep"}
+    cases = " ".join(f'{verb}) exec {shutil.which(name)} "$@";;' for verb, name in names.items())
+    program(
+        tmp_path, "rocq", f"PATH={os.environ['PATH']}; verb=$1; shift; case $verb in {cases} esac"
+    )
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert check_in_coq()["ok"]

@@ -29,6 +29,8 @@ from proofs_checks.prover.questions import Question
 from proofs_checks.prover.search import Budget
 from proofs_checks.prover.strategy import settle
 
+from ..prover.lists import read_list
+
 needs_coq = pytest.mark.skipif(not toolchain.is_installed(), reason="needs Coq")
 LINE, RAY, OPEN, UNIT = "(-inf,inf)", "[0,inf)", "(0,inf)", (0, 1)
 # Each proof starts with this rule. The search proves what it leaves.
@@ -122,6 +124,17 @@ def test_the_commands_write_and_compile(arguments, status, theorems, ole_check, 
     code, out, _ = ole_check(*arguments, "--coq", path := tmp_path / "answer.v")
     assert code == status and "which Coq has compiled" in out
     assert re.findall(r"^Theorem (\w+)", path.read_text(), re.MULTILINE) == theorems
+
+
+@needs_coq
+def test_every_refutation_of_the_lists_compiles(tmp_path):
+    names = ("samples", "appendices", "appendices-held-out", "textbook", "reach")
+    false = [entry for name in names for entry in read_list(name) if entry.verdict == "refuted"]
+    texts = [handover._text(entry.answer()) for entry in false]
+    assert len(texts) > 10 and [note for _, note in texts if note] == []
+    header = "From Interval Require Import Tactic.\n"
+    parts = (f"Module M{n}.\n{text}\nEnd M{n}.\n" for n, (text, _) in enumerate(texts))
+    compiled(header + "".join(parts), tmp_path)
 
 
 def test_without_coq_the_file_is_written_and_said_to_be_unchecked(ole_check, tmp_path, monkeypatch):

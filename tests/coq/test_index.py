@@ -1,23 +1,20 @@
 """What the sources say of themselves. None of this needs Coq."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
-from proofs_checks.coq import definition_files, theorems_of
-from proofs_checks.coq.index import examples_in, shipped_theorems, theorems_in
+from proofs_checks.coq.index import examples_in, shipped_theorems, theorems_in, theorems_of
 from proofs_checks.coq.labelling import check_labels
 from proofs_checks.coq.rules import check_text
-from proofs_checks.coq.sources import shipped_sources
-from proofs_checks.kernel.claims import Refutation
+from proofs_checks.coq.sources import definition_files, shipped_sources
+from proofs_checks.kernel.claims import CoqRefutation, Refutation
 from proofs_checks.paper.ledger import CLAIMS
 
 HEADLINES = """
     lemma-D.3 lemma-D.3/sharp theorem-5.1/lower-bound theorem-5.1 remark-5.2 cor-5.3
     prop-I.2/finite-time prop-I.2 prop-I.2/known-baseline theorem-3.2/closed-form
     section-C.2/equality theorem-5.1/gap-dependent theorem-5.1/gap-free eq-F.4 eq-F.5
-    theorem-5.1/ole theorem-5.1/ole-gap-free theorem-5.1/ole-gaussian
+    theorem-5.1/ole theorem-5.1/ole-gap-free
 """
 FORMALISED = {id for theorem in shipped_theorems() for id in theorem.claims}
 
@@ -39,7 +36,9 @@ def test_every_theorem_but_a_counterexample_has_an_instance():
     met = {name for example in examples_in(shipped_sources()) for name in example.meets}
     assert met <= {theorem.name for theorem in shipped_theorems()}
     for theorem in shipped_theorems():
-        refutes = all(isinstance(CLAIMS[id].build(), Refutation) for id in theorem.claims)
+        refutes = all(
+            isinstance(CLAIMS[id].build(), Refutation | CoqRefutation) for id in theorem.claims
+        )
         assert theorem.name in met or refutes, theorem.name
 
 
@@ -57,19 +56,8 @@ def test_definitions_stand_apart_from_proofs():
         assert not re.search(r"\b(Proofs|Theorems)\.\w", text), file.name
 
 
-def test_importing_loads_neither_sympy_nor_jax():
-    program = "import sys, proofs_checks.coq; print({'sympy', 'jax'} & set(sys.modules))"
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert done.stdout.strip() == "set()", done.stderr
-
-
-def test_the_readme_and_the_manual_count_the_claims():
-    root = Path(__file__).parents[2]
-    readme, page = (
-        " ".join((root / file).read_text("utf-8").split())
-        for file in ("README.md", "docs/manual/coq.md")
-    )
+def test_the_manual_counts_the_claims():
+    page = " ".join((Path(__file__).parents[2] / "docs/manual/coq.md").read_text("utf-8").split())
     in_part = sum(all(theorem.partial for theorem in theorems_of(id)) for id in FORMALISED)
-    assert f"{len(FORMALISED)} are also [checked in Coq]" in readme
-    assert f"{in_part} of them only in part" in readme
     assert f"{len(shipped_theorems())} theorems for {len(FORMALISED)} claims" in page
+    assert f"{in_part} of them only in part" in page

@@ -9,6 +9,8 @@ from proofs_checks.authoring import Refutation, Statement, Unsettled, define, le
 from proofs_checks.coq import cache, checking
 from proofs_checks.coq.pins import pin_of
 from proofs_checks.coq.sources import shipped_sources
+from proofs_checks.coq.toolchain import CoqFailure
+from proofs_checks.kernel.claims import Claim
 from proofs_checks.paper.ledger import CLAIMS
 
 THEOREM = "Theorem one : True. Proof. easy. Qed.\n"
@@ -31,38 +33,42 @@ LABELLED = "(* Claims: a *)\n" + THEOREM
     ],
 )
 def test_a_text_that_hides_something_fails(text, complaint):
-    result = checking.check_sources({"Theorems/One.v": text}, ["Theorems/One.v"])
-    assert not result["ok"] and complaint in result["error"]
+    with pytest.raises(CoqFailure, match=complaint):
+        checking.check_sources({"Theorems/One.v": text}, ["Theorems/One.v"])
 
 
 def with_build(monkeypatch, id, build):
     monkeypatch.setitem(CLAIMS, id, replace(CLAIMS[id], build=build))
 
 
-def test_a_changed_claim_loses_its_written_theorem(monkeypatch, tmp_path):
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch, tmp_path):
     monkeypatch.setenv(cache.FOLDER_VARIABLE, str(tmp_path))
-    cache.write_record(checking._run_name(checking.all_sources()), {"ok": True})
-    assert checking.last_run()
-    changed = partial(CLAIMS["eq-F.5"].build, power=0)
-    with_build(monkeypatch, "eq-F.5", changed)
-    assert checking.last_run() is None
+
+
+def test_a_changed_claim_loses_its_written_theorem(monkeypatch):
+    changed = replace(CLAIMS["eq-F.5"], says="Every policy is optimal.")
+    monkeypatch.setitem(CLAIMS, changed.id, changed)
     error = checking.check_in_coq()["error"]
-    assert "Compare the two again" in error and f"Pin: {pin_of([changed()])}" in error
+    assert "Compare the two again" in error and f"Pin: {pin_of([changed])}" in error
 
 
 def test_a_pin_follows_the_statement_and_the_kind_of_argument_alone():
     x, y = real("x"), real("y")
 
-    def pin(left, *hypotheses):
-        return pin_of([Refutation(Statement(hypotheses, [le(left, 1)]), {})])
+    def pin_for(argument):
+        return pin_of([Claim("A title", lambda: argument)])
 
-    assert pin(x + 2 * y) == pin(define("z", real("y", "Y") * 2 + x)) == "4ef2b971"
+    def pin(left, *hypotheses):
+        return pin_for(Refutation(Statement(hypotheses, [le(left, 1)]), {}))
+
+    assert pin(x + 2 * y) == pin(define("z", real("y", "Y") * 2 + x)) == "93700be0"
     assert (
         len({pin(x + 2 * y), pin(2 * x + y), pin(x + 2 * y, le(x, 0)), pin(x**y), pin(y**x)}) == 5
     )
-    proof = CLAIMS["eq-F.5"].build()
-    assert pin_of([proof]) == pin_of([replace(proof, steps=[], example={})])
-    assert pin_of([proof]) != pin_of([Refutation(proof.statement, {})])
+    proof = CLAIMS["lemma-D.3"].build()
+    assert pin_for(proof) == pin_for(replace(proof, steps=[], example={}))
+    assert pin_for(proof) != pin_for(Refutation(proof.statement, {}))
 
 
 @pytest.mark.parametrize("id", ["eq-F.5", "eq-E.3"], ids=["written", "generated"])
@@ -74,7 +80,7 @@ def test_an_unsettled_claim_has_no_theorem(monkeypatch, id):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("eq_E_3 : Ledger.eq_E_3.", "eq_E_3 : True.", "can be generated"),
+        ("eq_E_3 : Ledger.eq_E_3.", "eq_E_3 : True.", "has a statement in symbols"),
         ("Claims: eq-E.3 ", "Claims: eq-E.333 ", "not in the ledger"),
     ],
 )

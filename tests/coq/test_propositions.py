@@ -25,7 +25,8 @@ from proofs_checks.authoring import (
     total,
 )
 from proofs_checks.coq.propositions import ledger_file, propositions
-from proofs_checks.coq.translation import Translator, Untranslatable
+from proofs_checks.coq.toolchain import Untranslatable
+from proofs_checks.coq.translation import Translator
 from theory import functions
 
 x, y, b, T = real("x"), real("y"), positive("b"), count("T")

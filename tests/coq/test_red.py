@@ -6,7 +6,8 @@ from functools import partial
 import pytest
 from sympy import Rational
 
-from proofs_checks.coq import checking
+from proofs_checks.coq import checking, record
+from proofs_checks.coq.toolchain import CoqFailure
 from proofs_checks.paper.ledger import CLAIMS
 
 pytestmark = [pytest.mark.usefixtures("coq"), pytest.mark.xdist_group("coq-runs")]
@@ -14,13 +15,20 @@ UPPER = "Theorems/RegretUpper.v"
 EXP3_PROOF = "Proof. intros; now apply exp3_regret_bound. Qed."
 
 
+def check(sources, files, claims=None):
+    try:
+        return checking.check_sources(sources, files, claims=claims or {})[0]
+    except CoqFailure as failure:
+        return checking.failed(str(failure))
+
+
 def check_changed(sources, file, old, new):
     assert sources[file].count(old) == 1
-    return checking.check_sources({**sources, file: sources[file].replace(old, new)}, [UPPER])
+    return check({**sources, file: sources[file].replace(old, new)}, [UPPER])
 
 
 def test_the_unchanged_sources_pass(sources):
-    result = checking.check_sources(sources, [UPPER])
+    result = check(sources, [UPPER], CLAIMS)
     assert result["ok"], result["error"]
     ucb, exp3 = result["theorems"]
     assert (exp3["claims"], exp3["file"]) == (["theorem-5.1/gap-free"], UPPER)
@@ -57,13 +65,25 @@ def test_a_changed_constant_in_the_ledger_fails(monkeypatch):
     sharp = CLAIMS["lemma-D.3/sharp"]
     raised = replace(sharp, build=partial(sharp.build, lower=Rational(101, 100)))
     monkeypatch.setitem(CLAIMS, sharp.id, raised)
+    monkeypatch.setattr(record, "forget", lambda: None)  # The honest run stays on record.
     result = checking.check_in_coq([sharp.id])
     assert not result["ok"] and "VarianceInformation.v" in result["error"]
 
 
+@pytest.mark.parametrize(
+    ("lemma", "complaint"),
+    [("no_such_lemma", "not in the sources"), ("ucb_regret", "does not use")],
+)
+def test_a_step_must_name_a_lemma_that_its_theorem_uses(sources, lemma, complaint):
+    claim = CLAIMS["theorem-5.1/gap-free"]
+    argument = replace(claim.build(), steps=[("It is so.", "x ≤ y", lemma)])
+    result = check(sources, [UPPER], {claim.id: replace(claim, build=lambda: argument)})
+    assert complaint in result["error"] and lemma in result["error"]
+
+
 def check_alone(text, **others):
     sources = {f"{name.replace('_', '/')}.v": other for name, other in others.items()}
-    return checking.check_sources({**sources, "Theorems/One.v": text}, ["Theorems/One.v"])
+    return check({**sources, "Theorems/One.v": text}, ["Theorems/One.v"])
 
 
 LEDGER = "Notation one := (0 = 0) (only parsing).\nNotation one_hypotheses := (1 = 1).\n"
@@ -106,10 +126,9 @@ def test_a_library_axiom_off_the_list_fails():
     assert not result["ok"] and "ProofIrrelevance.proof_irrelevance" in result["error"]
 
 
-def test_machine_numbers_are_on_the_list():
+def test_machine_numbers_are_off_the_list():
     result = check_alone(
         "Require Import Reals. From Interval Require Import Tactic.\n(* Claims: a *)\n"
         "Theorem one : (exp 1 < 3)%R. Proof. interval. Qed.\n"
     )
-    assert result["ok"], result["error"]
-    assert "Uint63.add_spec" in result["theorems"][0]["axioms"]
+    assert not result["ok"] and "Uint63.add_spec" in result["error"]

@@ -39,7 +39,7 @@ from proofs_checks.authoring import (
     table,
     total,
 )  # fmt: skip
-from proofs_checks.evidence.second_opinion.opinions import Effort, on_proof, on_refutation
+from proofs_checks.evidence.second_opinion.opinions import Allowance, on_proof, on_refutation
 from theory.functions import expand_named
 
 x, y, C, T, w = real("x"), real("y"), positive("C"), count("T"), outcome("w")
@@ -70,25 +70,25 @@ STATEMENTS = {
 @pytest.mark.parametrize("name", STATEMENTS)
 def test_it_tells_true_from_false(name, seed):
     given, true, false = STATEMENTS[name]
-    agreed = on_proof(given, [true], None, seed, Effort())
+    agreed = on_proof(given, [true], None, seed, Allowance())
     assert agreed.instances > 0 and agreed.objection is None
-    assert on_proof(given, [false], None, seed, Effort()).objection
+    assert on_proof(given, [false], None, seed, Allowance()).objection
 
 
 @pytest.mark.parametrize("f", [sigmoid, slope, logit, softplus, entropy, phi, lambda v: kl(v, y)])
 def test_its_own_formulas_are_those_of_theory(f):
     inside = [gt(x, 0), lt(x, 1), gt(y, 0), lt(y, 1)]
-    opinion = on_proof(inside, [eq(f(x), expand_named(f(x)))], None, 0, Effort(tries=20))
+    opinion = on_proof(inside, [eq(f(x), expand_named(f(x)))], None, 0, Allowance(tries=20))
     assert opinion.instances >= 10 and opinion.objection is None
 
 
 def test_it_counts_only_distinct_instances_that_meet_the_hypotheses():
-    assert on_proof([lt(x**2, 0)], [gt(x, 0)], None, 0, Effort()).instances == 0
-    assert on_proof([eq(x, 3)], [gt(x, 0)], None, 0, Effort()).instances == 1
+    assert on_proof([lt(x**2, 0)], [gt(x, 0)], None, 0, Allowance()).instances == 0
+    assert on_proof([eq(x, 3)], [gt(x, 0)], None, 0, Allowance()).instances == 1
 
 
 def test_an_example_must_meet_the_hypotheses():
-    assert "example" in on_proof([gt(x, 1)], [gt(x, 0)], {x: 1}, 0, Effort()).objection
+    assert "example" in on_proof([gt(x, 1)], [gt(x, 0)], {x: 1}, 0, Allowance()).objection
 
 
 def against(conclusion, witness, given=(), **family):
@@ -124,7 +124,7 @@ REFUTATIONS = {
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", REFUTATIONS)
 def test_it_tells_a_witness_from_a_pretender(name, seed):
-    sound, unsound = (on_refutation(argument, seed, Effort()) for argument in REFUTATIONS[name])
+    sound, unsound = (on_refutation(argument, seed, Allowance()) for argument in REFUTATIONS[name])
     assert sound.instances > 0 and sound.objection is None
     assert unsound.objection
 

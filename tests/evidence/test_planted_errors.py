@@ -3,7 +3,7 @@
 import pytest
 
 from proofs_checks.authoring import Statement, le, magnitude, real
-from proofs_checks.evidence.searches import search_statement
+from proofs_checks.evidence.second_opinion.opinions import Allowance, on_ranges
 from proofs_checks.kernel.statements import Relation
 from proofs_checks.paper.ledger import CLAIMS
 
@@ -15,11 +15,11 @@ def test_a_search_finds_a_planted_error(name):
     line = proof.statement.conclusions[-1]
     excess = (7 * magnitude(line.rhs) + 100) * (1 if ">" in line.op else -1)
     wrong = Statement(proof.statement.hypotheses, [Relation(line.lhs, line.op, excess)])
-    agrees, summary = search_statement(wrong, proof.example, claim.search, seed=0, full=False)
-    assert not agrees and summary.startswith("the statement fails at")
+    assert on_ranges(wrong, proof.example, claim.search, 0, Allowance(tries=24)).objection
 
 
 def test_a_counterexample_shrinks_to_the_edge_of_the_false_region():
     x = real("x")
-    found = search_statement(Statement([], [le(x, 3)]), {x: 0}, {x: (0, 1000)}, seed=0, full=False)
-    assert found == (False, "the statement fails at {x: 4}")
+    found = on_ranges(Statement([], [le(x, 3)]), {x: 0}, {x: (0, 1000)}, 0, Allowance())
+    print(found)
+    assert "x = 4" in found.objection

@@ -23,6 +23,6 @@ def one_step(checker):
 
     def check(relation, reason, given=()):
         proof = Proof(Statement(given, [relation]), [Step(relation, reason)], {})
-        return checker._judge(lambda: proof, with_example=False)
+        return checker._judge(lemma("test")(lambda: proof), with_example=False)
 
     return check

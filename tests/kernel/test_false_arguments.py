@@ -40,7 +40,7 @@ from proofs_checks.authoring import (
     termwise,
     total,
 )  # fmt: skip
-from proofs_checks.kernel.cited import bandits, probability
+from proofs_checks.kernel.cited import probability, widths
 from proofs_checks.kernel.cited.symbols import C, T, omega, t
 from proofs_checks.kernel.failures import Malformed, Rejected
 
@@ -109,12 +109,13 @@ def test_a_premise_keeps_its_axes(one_step):
 
 
 def test_what_a_theorem_introduces_must_be_new(one_step):
-    setting, paid = bandits.flow.statement.hypotheses, bandits.paid
-    assert one_step(le(0, 1), by(bandits.flow.at()), setting).verdict == "proved"
+    theorem, cut = widths.first_exclusion, widths.cut
+    setting = theorem.statement.hypotheses
+    assert one_step(le(0, 1), by(theorem.at()), setting).verdict == "proved"
     for given, sources in [
-        ([*setting, eq(paid, 0)], [bandits.flow.at()]),
-        (setting, [bandits.flow.at({paid: 0})]),
-        (setting, [bandits.flow.at(), bandits.flow.at()]),
+        ([*setting, eq(cut, 0)], [theorem.at()]),
+        (setting, [theorem.at({cut: 0})]),
+        (setting, [theorem.at(), theorem.at()]),
     ]:
         assert isinstance(one_step(le(0, 1), by(*sources), given).failure, Malformed)
 

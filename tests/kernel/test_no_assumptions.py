@@ -11,7 +11,7 @@ from sympy.core.assumptions import _assume_defined
 
 from proofs_checks import authoring as a
 from proofs_checks import kernel, prove
-from proofs_checks.evidence.second_opinion.opinions import Effort, on_proof
+from proofs_checks.evidence.second_opinion.opinions import Allowance, on_proof
 from proofs_checks.kernel.evident import is_even, is_whole, signs
 from proofs_checks.kernel.normal import normal
 
@@ -57,7 +57,7 @@ def test_a_falling_quotient_of_counts_is_not_positive(size, one_step):
         a.le(sp.Max(gap, 0), gap),
     ):
         assert one_step(false, a.by()).verdict == "open"
-        assert on_proof([], [false], None, 0, Effort()).objection
+        assert on_proof([], [false], None, 0, Allowance()).objection
 
 
 @pytest.mark.parametrize(

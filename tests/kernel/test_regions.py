@@ -8,6 +8,7 @@ from proofs_checks.kernel.certificates import replay, subgoals
 from proofs_checks.kernel.failures import Rejected
 from proofs_checks.prover.counterexamples import counterexample
 from proofs_checks.prover.problems import read_problem
+from proofs_checks.prover.questions import Question
 from proofs_checks.prover.strategy import find_certificate
 
 REAL, POSITIVE = "(-inf,inf)", "(0,inf)"
@@ -15,7 +16,7 @@ LOG, EXP, ROOT, SQUARE = ["log", "x"], ["exp", "x"], ["^", "x", "1/2"], ["^", "x
 
 
 def goal_of(statement, span, *assume, whole=()):
-    return read_problem(statement, {"x": span, "y": REAL}, whole, assume).goals[0]
+    return read_problem(Question(statement, {"x": span, "y": REAL}, whole, assume)).goals[0]
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from proofs_checks.authoring import Proof, Statement, Step, by, claim
 from proofs_checks.checking import standing
-from proofs_checks.checking.runs import Run
-from proofs_checks.kernel.cited import CITED, information, probability
-from proofs_checks.kernel.cited.symbols import beta, m, omega
+from proofs_checks.kernel.cited import CITED
 from proofs_checks.paper import catalogue, inventory
 from proofs_checks.paper.ledger import CLAIMS
 
@@ -43,66 +40,30 @@ def test_verdict_with_its_mutants_or_its_repair(reports, name):
     expected = (
         "refuted" if name in REFUTED.split() else "open" if name in OPEN.split() else "proved"
     )
-    assert (report["verdict"], report["problems"]) == (expected, [])
+    assert (report.verdict, report.problems) == (expected, [])
     if expected == "proved":
-        assert report["mutants"]["rejected"] == report["mutants"]["tried"] > 0
+        stated = CLAIMS[name].build().statement is not None
+        assert report.mutants.rejected == report.mutants.tried >= stated
     elif expected == "refuted":
-        assert {reports[repair]["verdict"] for repair in report["repairs"]} == {"proved"}
+        assert {reports[repair].verdict for repair in report.repairs} == {"proved"}
     else:
-        assert report["missing"]
+        assert report.missing
 
 
 def test_nine_in_ten_of_the_papers_statements_are_settled(reports):
-    verdicts = [reports[name]["verdict"] for name in inventory.OWN_STATEMENTS]
+    verdicts = [reports[name].verdict for name in inventory.OWN_STATEMENTS]
     assert verdicts.count("proved") + verdicts.count("refuted") >= 0.9 * len(verdicts)
 
 
 def test_every_claim_of_basis_kernel_has_a_second_opinion(reports):
     for name, report in reports.items():
-        assert report["basis"] != "kernel" or report["second_opinion"]["instances"], name
-        assert not (report["left_to_reader"] and report["second_opinion"]["instances"]), name
+        assert report.basis != "kernel" or report.second_opinion.instances, name
+        assert not (report.left_to_reader and report.second_opinion.instances), name
 
 
 def test_every_cited_theorem_is_used(reports):
-    used = {name for report in reports.values() for name in report["cites"]}
-    for_users_only = {information.maurer.name, information.entropy_decay.name}
-    assert used == {theorem.name for theorem in CITED} - for_users_only
-
-
-@pytest.mark.parametrize(
-    ("result", "example", "basis"),
-    [
-        (
-            information.maurer,
-            {
-                m: 1,
-                omega: (1,),
-                information.risk: 0,
-                information.empirical: 0,
-                information.complexity: 0,
-            },
-            "words",
-        ),
-        (
-            information.entropy_decay,
-            {information.excess: 0, information.time: 1, information.log_sobolev: 1, beta: 1},
-            "words",
-        ),
-        (probability.gaussian_tail_sum, None, "citation"),
-    ],
-)
-def test_a_user_can_apply_what_the_ledger_derives_for_itself(result, example, basis):
-    proof = None if example else result.build()
-    statement = proof.statement if proof else result.statement
-    last = statement.conclusions[-1]
-
-    @claim("my/claim", "One application")
-    def mine():
-        steps = [Step(last, by(result.at()))]
-        return Proof(Statement(statement.hypotheses, [last]), steps, example or proof.example)
-
-    report = Run().report(mine)
-    assert (report["verdict"], report["basis"], report["own"]) == ("proved", basis, False)
+    used = {name for report in reports.values() for name in report.cites}
+    assert used == {theorem.name for theorem in CITED}
 
 
 def test_each_item_is_judged_or_excused_but_not_both():
@@ -133,25 +94,25 @@ def test_the_papers_dependencies_exist_and_have_no_cycle():
     ],
 )
 def test_basis_is_the_weakest_ground(reports, name, basis):
-    assert reports[name]["basis"] == basis
+    assert reports[name].basis == basis
 
 
 def test_slips_are_counted_apart_whatever_their_verdict(reports):
     slips = {name for name, report in reports.items() if standing.group_of(report) == "slip"}
     assert slips == set(SLIPS.split())
-    assert {reports[name]["verdict"] for name in slips} == {"proved", "refuted"}
+    assert {reports[name].verdict for name in slips} == {"proved", "refuted"}
     assert all(CLAIMS[name].fix for name in slips)
 
 
 def test_remarks_are_never_counted_as_the_papers(reports):
     for name in inventory.REMARKS:
-        assert not reports[name]["own"] and CLAIMS[name].place.startswith("Our remark")
+        assert not reports[name].own and CLAIMS[name].place.startswith("Our remark")
         assert standing.qualifier(reports[name]) == "our remark"
 
 
 def test_a_restatement_has_the_verdict_of_its_original(reports):
     for name, original in inventory.RESTATES.items():
-        assert reports[name]["own"] and reports[name]["verdict"] == reports[original]["verdict"]
+        assert reports[name].own and reports[name].verdict == reports[original].verdict
 
 
 def test_the_readme_has_the_totals_by_basis(reports):

@@ -6,10 +6,14 @@ import pytest
 from sphinx.errors import SphinxError
 
 from proofs_checks.authoring import le, real
+from proofs_checks.checking.runs import Run
 from proofs_checks.exposition.blocks import Formula
 from proofs_checks.paper.ledger import CLAIMS
 
-PLAIN = {"remark": False, "slip": False}
+
+@pytest.fixture(scope="module")
+def refuted():
+    return Run().report(CLAIMS["eq-3.4"], trials=False)
 
 
 @pytest.fixture
@@ -32,15 +36,14 @@ def test_no_two_claims_share_a_page(site):
 
 
 @pytest.mark.parametrize(("label", "words"), [("remark", "our remark"), ("slip", "slip")])
-def test_a_qualified_verdict_does_not_look_like_a_plain_one(site, label, words):
-    report = {"verdict": "refuted", **PLAIN}
-    assert 'class="verdict refuted"' in site.pages.links.badge(report)
-    badge = site.pages.links.badge({**report, label: True})
+def test_a_qualified_verdict_does_not_look_like_a_plain_one(site, refuted, label, words):
+    assert 'class="verdict refuted"' in site.pages.links.badge(refuted)
+    badge = site.pages.links.badge(replace(refuted, **{label: True}))
     assert f'class="verdict {label}"' in badge and f"{words}: refuted" in badge
 
 
-def test_text_is_escaped_and_ids_become_links(site):
-    writer = site.pages.links.SiteWriter({"eq-E.9": {"verdict": "refuted", **PLAIN}})
+def test_text_is_escaped_and_ids_become_links(site, refuted):
+    writer = site.pages.links.SiteWriter({"eq-E.9": refuted})
     assert "<b>" not in writer.prose("<b> eq-E.9")
     assert 'href="eq-e-9.html"' in writer.prose("<b> eq-E.9")
     assert "&lt;b" in writer.line([Formula(le(real("x", "<b>"), 1))])

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from proofs_checks.coq.export.scopes import Scope
 from proofs_checks.coq.export.scripts import Fact, suffix
-from proofs_checks.coq.export.terms import ONE, ZERO, Term, Untranslatable, number, variable
+from proofs_checks.coq.export.terms import ONE, ZERO, Term, number, variable
+from proofs_checks.coq.toolchain import Untranslatable
 
 _LEMMAS = {"+": "add", "-": "sub", "neg": "neg", "*": "mul"}
 

@@ -17,15 +17,8 @@ from flint import fmpq
 
 from proofs_checks.coq.export.quotients import Field, Quotient, Root, constant
 from proofs_checks.coq.export.scripts import Fact, Script, product_of, whole_number
-from proofs_checks.coq.export.terms import (
-    ARITHMETIC,
-    KINKS,
-    ONE,
-    ZERO,
-    Term,
-    Untranslatable,
-    number,
-)
+from proofs_checks.coq.export.terms import ARITHMETIC, KINKS, ONE, ZERO, Term, number
+from proofs_checks.coq.toolchain import Untranslatable
 from proofs_checks.kernel.intervals import precision
 
 MAX_POWER, MAX_ROOT = 64, 12

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from proofs_checks.coq.export.scopes import GLANCE, THOROUGH, Scope
 from proofs_checks.coq.export.scripts import Fact, braced, sign
-from proofs_checks.coq.export.terms import KINKS, ONE, Term, Untranslatable, variable
+from proofs_checks.coq.export.terms import KINKS, ONE, Term, variable
+from proofs_checks.coq.toolchain import Untranslatable
 
 Branch = Callable[[Scope], Fact]
 MAX_KINKS = 5

@@ -12,15 +12,16 @@ from proofs_checks.coq.export.rules import Place
 from proofs_checks.coq.export.scopes import GLANCE, Scope
 from proofs_checks.coq.export.scripts import Fact, indented, square
 from proofs_checks.coq.export.statements import (
-    Comparison,
+    CoqRelation,
     Wording,
     coq_names,
     fraction,
     range_ends,
 )
-from proofs_checks.coq.export.terms import Term, Untranslatable, number, variable
+from proofs_checks.coq.export.terms import Term, number, variable
+from proofs_checks.coq.toolchain import Untranslatable
 from proofs_checks.prover.certificates import Argument
-from proofs_checks.prover.problems import Problem
+from proofs_checks.prover.problems import Inequality
 
 _OPENING = """(* Check this file with `coqc`. To know what it proves,
    read the definitions and the last theorem.
@@ -40,7 +41,7 @@ class _Theorem:
         self.values, self.scope = values, Scope()
         self.lines: list[str] = []
 
-    def assume(self, line: Comparison) -> None:
+    def assume(self, line: CoqRelation) -> None:
         script, plain = self.scope.script, line.unfolded(self.values)
         name = script.name()
         self.lines.append(f"{line} ->")
@@ -51,7 +52,7 @@ class _Theorem:
             else:
                 self.scope.add(script.fact(gap, line.is_strict, f"generalize {name}; clear; lra."))
 
-    def proof_of(self, line: Comparison, hints: Sequence[Fact] = ()) -> str:
+    def proof_of(self, line: CoqRelation, hints: Sequence[Fact] = ()) -> str:
         scope, plain, proofs = self.scope, line.unfolded(self.values), []
         for gap in plain.gaps():
             if line.op == "!=":
@@ -61,7 +62,7 @@ class _Theorem:
                 proofs.append(scope.add(fact or cases.by_kinks(scope, gap, line.is_strict)).proof)
         return scope.script.have(str(plain), f"generalize {' '.join(proofs)}; clear; lra.")
 
-    def claim(self, comment: str, lines: Sequence[Comparison], hints: Sequence[Fact] = ()) -> None:
+    def claim(self, comment: str, lines: Sequence[CoqRelation], hints: Sequence[Fact] = ()) -> None:
         for line in lines:
             self.conjunct(str(line), self.proof_of(line, hints), comment * (line is lines[0]))
 
@@ -115,7 +116,7 @@ def statement_theorem(argument: Argument) -> str:
     return theorem.written("statement", str(links[-1]), theorem.proof_of(links[-1], hints))
 
 
-def _round_the_ends(problem: Problem, scope: Scope, values: Mapping[sp.Symbol, Term]) -> None:
+def _round_the_ends(problem: Inequality, scope: Scope, values: Mapping[sp.Symbol, Term]) -> None:
     for x in (x for x in problem.region.box if values[x] in scope.wholes):
         for side, end in zip((1, -1), problem.region.box[x], strict=True):
             if end.is_Rational:
@@ -124,7 +125,7 @@ def _round_the_ends(problem: Problem, scope: Scope, values: Mapping[sp.Symbol, T
                     cases.at_least_one(scope, gap)
 
 
-def counterexample_theorem(problem: Problem, witness: Mapping[str, str]) -> str:
+def counterexample_theorem(problem: Inequality, witness: Mapping[str, str]) -> str:
     names, point = coq_names(problem), {x: sp.Rational(value) for x, value in witness.items()}
     theorem = _Theorem({names[x]: number(value.p, value.q) for x, value in point.items()})
     wording, script = Wording(problem, names), theorem.scope.script

@@ -12,7 +12,8 @@ from proofs_checks.coq.export.canonical import Forms
 from proofs_checks.coq.export.combinations import Coefficients
 from proofs_checks.coq.export.quotients import Polynomial, Quotient
 from proofs_checks.coq.export.scripts import Fact, product_of, square, whole_number
-from proofs_checks.coq.export.terms import ONE, Term, Untranslatable
+from proofs_checks.coq.export.terms import ONE, Term
+from proofs_checks.coq.toolchain import Untranslatable
 
 MAX_DEGREE, MAX_PAIRED_UNKNOWNS = 12, 6
 

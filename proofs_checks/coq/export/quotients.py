@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from proofs_checks.coq.export.terms import Term, Untranslatable, number, product
+from proofs_checks.coq.export.terms import Term, number, product
+from proofs_checks.coq.toolchain import Untranslatable
 
 MAX_UNKNOWNS, MAX_TERMS, MAX_DEGREE = 32, 3_000, 255
 RING = fmpq_mpoly_ctx.get(("a", MAX_UNKNOWNS), "lex")

@@ -12,7 +12,8 @@ from proofs_checks.coq.export.boxes import bounds_of_parts, by_interval
 from proofs_checks.coq.export.calculus import rises
 from proofs_checks.coq.export.scopes import GLANCE, THOROUGH, USUAL, Scope
 from proofs_checks.coq.export.scripts import Fact, product_of, square, suffix
-from proofs_checks.coq.export.terms import ONE, Term, Untranslatable, Values, number, term_of
+from proofs_checks.coq.export.terms import ONE, Term, Values, number, term_of
+from proofs_checks.coq.toolchain import Untranslatable
 from proofs_checks.kernel import certificates, discrete
 from proofs_checks.kernel.algebra import factored, guards
 from proofs_checks.kernel.certificates import Application, Rule

@@ -17,7 +17,8 @@ from proofs_checks.coq.export.canonical import Finer, Forms
 from proofs_checks.coq.export.combinations import vanishing
 from proofs_checks.coq.export.products import Product, as_polynomials, as_they_stand
 from proofs_checks.coq.export.scripts import Fact, Script, product_of, square, suffix, whole_number
-from proofs_checks.coq.export.terms import ONE, ZERO, Term, Untranslatable
+from proofs_checks.coq.export.terms import ONE, ZERO, Term
+from proofs_checks.coq.toolchain import Untranslatable
 
 GLANCE, USUAL, THOROUGH = range(3)
 MAX_PRODUCTS = {USUAL: 200, THOROUGH: 1_500}

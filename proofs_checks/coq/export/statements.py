@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from proofs_checks.coq.export.terms import ONE, ZERO, Term, Untranslatable, number, variable
+from proofs_checks.coq.export.terms import ONE, ZERO, Term, number, variable
+from proofs_checks.coq.toolchain import Untranslatable
 from proofs_checks.prover.formulas import Builder
-from proofs_checks.prover.problems import Problem
+from proofs_checks.prover.problems import Inequality
 
 _FUNCTIONS = {"log": "ln", "abs": "Rabs", "min": "Rmin", "max": "Rmax"}
 _TAKEN = {
@@ -23,7 +24,7 @@ _TAKEN = {
 }  # fmt: skip
 
 
-class Comparison(NamedTuple):
+class CoqRelation(NamedTuple):
     left: Term
     op: str
     right: Term
@@ -35,8 +36,8 @@ class Comparison(NamedTuple):
     def is_strict(self) -> bool:
         return self.op in ("<", ">")
 
-    def unfolded(self, values: Mapping[Term, Term]) -> "Comparison":
-        return Comparison(unfolded(self.left, values), self.op, unfolded(self.right, values))
+    def unfolded(self, values: Mapping[Term, Term]) -> "CoqRelation":
+        return CoqRelation(unfolded(self.left, values), self.op, unfolded(self.right, values))
 
     def gaps(self) -> list[Term]:
         """The larger side less the smaller; for an equation, both ways."""
@@ -44,11 +45,11 @@ class Comparison(NamedTuple):
         low, high = (high, low) if self.op == "!=" and high == ZERO else (low, high)
         return [high if low == ZERO else high - low, *[low - high] * (self.op == "=")]
 
-    def negated(self) -> "Comparison":
+    def negated(self) -> "CoqRelation":
         return self._replace(op={"<": ">=", "<=": ">", ">": "<=", ">=": "<"}[self.op])
 
 
-def coq_names(problem: Problem) -> dict[str, Term]:
+def coq_names(problem: Inequality) -> dict[str, Term]:
     """In ASCII, and none a word of Coq's. So a user's text is never more than a name."""
     names: dict[str, Term] = {}
     for x in problem.region.box:
@@ -74,19 +75,19 @@ def fraction(value: Any) -> Term:
 class Wording:
     """`needed` collects what must hold for the terms read so far to be defined."""
 
-    def __init__(self, problem: Problem, names: Mapping[str, Term]) -> None:
+    def __init__(self, problem: Inequality, names: Mapping[str, Term]) -> None:
         self.builder, self.names = Builder(problem.region), {**names, "pi": Term("PI")}
-        self.needed: dict[Comparison, None] = {}
+        self.needed: dict[CoqRelation, None] = {}
 
-    def comparisons(self, tree: Any) -> tuple[list[Comparison], list[Comparison]]:
+    def comparisons(self, tree: Any) -> tuple[list[CoqRelation], list[CoqRelation]]:
         """The new conditions for its terms to be defined, and its links."""
         before, sides = len(self.needed), [self.term(side) for side in tree.children[::2]]
-        links = map(Comparison, sides, map(str, tree.children[1::2]), sides[1:])
+        links = map(CoqRelation, sides, map(str, tree.children[1::2]), sides[1:])
         return list(self.needed)[before:], list(links)
 
     def require(self, left: Term, op: str, right: Term) -> None:
         if left.op != "number" or right.op != "number":
-            self.needed[Comparison(left, op, right)] = None
+            self.needed[CoqRelation(left, op, right)] = None
 
     def term(self, tree: Any) -> Term:
         kind, children = tree.data, tree.children
@@ -160,10 +161,10 @@ def unfolded(term: Term, values: Mapping[Term, Term]) -> Term:
     return define(*parts) if define else Term(term.op, *parts, label=term.label)
 
 
-def range_ends(problem: Problem, names: Mapping[str, Term]) -> Iterator[Comparison]:
+def range_ends(problem: Inequality, names: Mapping[str, Term]) -> Iterator[CoqRelation]:
     """The closed ends that are numbers. The others are among the problem's conditions."""
     for each in problem.ranges:
         for low, end, is_open in zip((True, False), each.ends, each.is_open, strict=True):
             if isinstance(end, sp.Rational) and not is_open:
                 sides = fraction(end), names[each.name]
-                yield Comparison(sides[not low], "<=", sides[low])
+                yield CoqRelation(sides[not low], "<=", sides[low])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from proofs_checks.coq.export.files import counterexample_theorem, file_of, statement_theorem
-from proofs_checks.coq.export.terms import Untranslatable
+from proofs_checks.coq.toolchain import Untranslatable
 from proofs_checks.evidence.answers import evidence_in
 from proofs_checks.prover.problems import read_problem
 

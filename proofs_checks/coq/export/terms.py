@@ -7,16 +7,13 @@ from typing import Any
 import sympy as sp
 from flint import arb
 
+from proofs_checks.coq.toolchain import Untranslatable
 from proofs_checks.kernel.piecewise import larger, magnitude, smaller, xlogx
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _CALL, _ATOM = range(6)
 _INFIX = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
 ARITHMETIC = ("+", "-", "*", "neg", "^", "number")
 KINKS = ("Rabs", "Rmax", "Rmin")
-
-
-class Untranslatable(Exception):
-    """No Coq proof was found. The message says of what."""
 
 
 class Term:

@@ -14,7 +14,7 @@ SWEEPS, MOVES = 4, 3
 
 
 @dataclass(frozen=True)
-class Condition:
+class Requirement:
     """`gap op 0`, at every point of its free axes."""
 
     gap: Node
@@ -24,7 +24,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Failure:
-    condition: Condition
+    condition: Requirement
     point: Point
     undefined: bool
 
@@ -34,7 +34,7 @@ class Failure:
         return f"{'undefined' if self.undefined else 'false'}{f' at {place}' if place else ''}"
 
 
-def _failure_at(world: World, condition: Condition, point: Point) -> Failure | None:
+def _failure_at(world: World, condition: Requirement, point: Point) -> Failure | None:
     try:
         sign = world.reals.sign(world.value(condition.gap, point))
     except Undefined:
@@ -42,14 +42,14 @@ def _failure_at(world: World, condition: Condition, point: Point) -> Failure | N
     return None if sign in SIGNS[condition.op] else Failure(condition, point, undefined=False)
 
 
-def failures(world: World, conditions: Sequence[Condition]) -> Iterator[Failure]:
+def failures(world: World, conditions: Sequence[Requirement]) -> Iterator[Failure]:
     for condition in conditions:
         for point in world.points(condition.gap.axes):
             if failure := _failure_at(world, condition, point):
                 yield failure
 
 
-def meet(world: World, conditions: Sequence[Condition]) -> bool:
+def meet(world: World, conditions: Sequence[Requirement]) -> bool:
     """Move one unknown at a time. True only after a whole sweep in which nothing failed."""
     for _ in range(SWEEPS):
         clean = True
@@ -79,7 +79,7 @@ def _mend(world: World, failure: Failure) -> bool:
     return _failure_at(world, condition, point) is None
 
 
-def _secant(world: World, condition: Condition, point: Point, unknown: Unknown) -> Real:
+def _secant(world: World, condition: Requirement, point: Point, unknown: Unknown) -> Real:
     """The edge of the condition, or beyond it, if it is linear in the unknown. Else a guess."""
     reals, start, kind = world.reals, world.values[unknown], unknown.symbol.kind
     gap = world.value(condition.gap, point)

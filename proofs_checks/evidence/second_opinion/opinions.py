@@ -11,7 +11,7 @@ from typing import Any
 from mpmath import libmp
 
 from .choices import Choices, plainest_objection
-from .conditions import Condition, failures, meet
+from .conditions import Requirement, failures, meet
 from .formulas import Node, Reader, Symbol, call, number, symbol_of
 from .reals import Real, Reals, Undecided, Undefined, nearby, written
 from .scales import scales_of
@@ -34,7 +34,7 @@ class Opinion:
 
 
 @dataclass(frozen=True)
-class Effort:
+class Allowance:
     """Counted in operations, so that the opinion is the same on any machine."""
 
     tries: int = 120
@@ -81,7 +81,7 @@ class _Objection(Exception):
     pass
 
 
-def _poll(attempt: Callable[[_Try], World | None], seed: int, effort: Effort) -> Opinion:
+def _poll(attempt: Callable[[_Try], World | None], seed: int, effort: Allowance) -> Opinion:
     """An objection stands only if it comes again at a far higher precision."""
     instances: set[Hashable] = set()
     ties: set[tuple[int, ...]] = set()
@@ -109,7 +109,7 @@ def _poll(attempt: Callable[[_Try], World | None], seed: int, effort: Effort) ->
     return Opinion(len(instances), objection)
 
 
-def on_point(condition: Condition, values: Mapping[Symbol, Real], holds: bool) -> Opinion:
+def on_point(condition: Requirement, values: Mapping[Symbol, Real], holds: bool) -> Opinion:
     """On the verdict that a condition `holds` at one point, or fails there."""
 
     def attempt(trial: _Try) -> World:
@@ -119,25 +119,25 @@ def on_point(condition: Condition, values: Mapping[Symbol, Real], holds: bool) -
             raise _Objection(f"it {'fails' if holds else 'holds'} at {world}")
         return world
 
-    return _poll(attempt, 0, Effort(tries=1))
+    return _poll(attempt, 0, Allowance(tries=1))
 
 
-def _conditions(world: World, relations: Sequence[Any]) -> list[Condition]:
+def _conditions(world: World, relations: Sequence[Any]) -> list[Requirement]:
     read = world.reader.read
-    return [Condition(read(line.lhs) - read(line.rhs), line.op, line) for line in relations]
+    return [Requirement(read(line.lhs) - read(line.rhs), line.op, line) for line in relations]
 
 
-def _legality(world: World) -> Iterator[Condition]:
+def _legality(world: World) -> Iterator[Requirement]:
     """A value is of its variable's kind, and a law is a law."""
     for symbol, (_, value) in world.reader.replaced.items():
         given = world.reader.values.read(value)
         if symbol.kind in ("positive", "count"):
-            yield Condition(given, ">", f"{symbol.name} > 0")
+            yield Requirement(given, ">", f"{symbol.name} > 0")
         if symbol.kind == "count":
-            yield Condition(given - call("floor", given), "=", f"{symbol.name} is whole")
+            yield Requirement(given - call("floor", given), "=", f"{symbol.name} is whole")
     for axis, law in world.given_laws.items():
-        yield from (Condition(p, ">", f"each chance of {axis.name} is positive") for p in law)
-        yield Condition(Node("Add", (*law, number(-1))), "=", f"the law of {axis.name} sums to 1")
+        yield from (Requirement(p, ">", f"each chance of {axis.name} is positive") for p in law)
+        yield Requirement(Node("Add", (*law, number(-1))), "=", f"the law of {axis.name} sums to 1")
 
 
 def on_proof(
@@ -145,7 +145,7 @@ def on_proof(
     conclusions: Sequence[Any],
     example: Mapping[Any, Any] | None,
     seed: int,
-    effort: Effort,
+    effort: Allowance,
 ) -> Opinion:
     """First the example, then instances that keep some of its values, or none."""
 
@@ -172,7 +172,11 @@ def on_proof(
 
 
 def on_ranges(
-    statement: Any, example: Mapping[Any, Any], ranges: Mapping[Any, Any], seed: int, effort: Effort
+    statement: Any,
+    example: Mapping[Any, Any],
+    ranges: Mapping[Any, Any],
+    seed: int,
+    effort: Allowance,
 ) -> Opinion:
     """Draw the listed quantities from their ranges, and their axes; the rest follow the example."""
     axes = {axis for key in ranges for axis in key.args}
@@ -196,7 +200,7 @@ def on_ranges(
     return _poll(attempt, seed, effort)
 
 
-def on_refutation(refutation: Any, seed: int, effort: Effort) -> Opinion:
+def on_refutation(refutation: Any, seed: int, effort: Allowance) -> Opinion:
     """For each value of the constants, some member of the witness must break a conclusion."""
     statement = refutation.statement
 

@@ -20,8 +20,9 @@ from arguments import MAKERS
 from blind_rules import blind_search
 from plants import PLANTS
 
-from proofs_checks.evidence.second_opinion.opinions import Effort, on_proof, on_refutation
+from proofs_checks.evidence.second_opinion.opinions import Allowance, on_proof, on_refutation
 from proofs_checks.kernel.cited import CITED
+from proofs_checks.kernel.claims import Lemma
 from proofs_checks.kernel.failures import Malformed, Rejected
 from proofs_checks.kernel.no_floats import no_floats
 from proofs_checks.kernel.verdicts import Checker
@@ -29,7 +30,7 @@ from proofs_checks.prover.search import Budget, OutOfBudget, Violation, search
 
 QUICK_CASES, FULL_CASES = 1_500, 100_000
 CELLS, SECONDS = 60, 2
-EFFORT = Effort(tries=40, work=6_000)
+EFFORT = Allowance(tries=40, work=6_000)
 
 
 class OutOfTime(BaseException):
@@ -79,7 +80,7 @@ def try_case(seed, case):
         with time_limit(SECONDS):
             with no_floats():
                 argument = make(maker, random.Random(f"{seed} {maker.__name__} {number}"))
-            finding = checker()._judge(lambda: argument, with_example=False)
+            finding = checker()._judge(Lemma("case", lambda: argument), with_example=False)
     except OutOfTime:
         checker.cache_clear()
         return maker.__name__, "slow", None
