@@ -21,5 +21,4 @@ def test_a_search_finds_a_planted_error(name):
 def test_a_counterexample_shrinks_to_the_edge_of_the_false_region():
     x = real("x")
     found = on_ranges(Statement([], [le(x, 3)]), {x: 0}, {x: (0, 1000)}, 0, Allowance())
-    print(found)
-    assert "x = 4" in found.objection
+    assert found.objection == "x <= 3 is false at x = 4"

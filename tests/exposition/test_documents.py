@@ -80,9 +80,9 @@ def test_formulas_break_only_between_terms():
 
 def test_verdict_idea_and_witness_come_before_the_formal_statement(ole_check):
     shown = ole_check("show", "Theorem", "5.1")[1]
-    marks = "Theorem 5.1 (refuted)", "Why it fails", "The witness", "What the witness breaks"
+    marks = "Theorem 5.1 (refuted)", "Why it fails", "The witness", "Steps for the", "In Coq"
     places = [shown.index(mark) for mark in marks]
-    assert places == sorted(places) and not re.search("Delta|omega|>=|sqrt", shown)
+    assert places == sorted(places) and not re.search("Delta|omega|>=|sqrt", shown[: places[-1]])
 
 
 def test_every_symbol_of_the_ledger_has_a_meaning(outlines):

@@ -20,12 +20,12 @@ def guess():
 
 
 def test_run_reports_a_refutation_as_a_result(ole_check):
-    status, out, _ = ole_check("run", "eq-3.4,section-D.2/slope-repaired", "--mutants", "--json")
+    status, out, _ = ole_check("run", "eq-3.4,eq-3.4/repaired", "--mutants", "--json")
     result = json.loads(out)
     assert status == 0 and result["ok"]
     refuted, proved = result["claims"]
     assert (refuted["verdict"], refuted["repairs"]) == ("refuted", ["eq-3.4/repaired"])
-    assert {item["kind"] for item in proved["evidence"]} == {"inequality", "finite", "search"}
+    assert {item["kind"] for item in proved["evidence"]} == {"identity", "finite", "search"}
     assert proved["mutants"] == {"tried": 1, "rejected": 1}
 
 
@@ -51,7 +51,7 @@ def test_a_remark_or_a_slip_is_not_shown_as_a_failed_theorem(ole_check):
 
 
 def test_show_tells_an_assumption_from_a_citation(ole_check):
-    shown = ole_check("show", "eq-F.4")[1]
+    shown = ole_check("show", "eq-D.8")[1]
     assert "Assumes" in shown and "Cites" not in shown
 
 

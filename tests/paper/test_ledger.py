@@ -24,7 +24,7 @@ OPEN = """
 theorem-3.2 theorem-C.4 theorem-D.1/approximation section-F.2/same-dimension section-F.2/per-step
 """
 SLIPS = """
-eq-D.1 lemma-D.7 lemma-D.8 eq-D.8 eq-E.23 section-C.2/equality section-C.3/target
+eq-D.1 lemma-D.7 lemma-D.8 eq-D.8 eq-E.9 eq-E.10 eq-E.23 section-C.2/equality section-C.3/target
 section-D.2/slope section-D.3/scales section-I/uniformly-good
 """
 
@@ -58,7 +58,7 @@ def test_nine_in_ten_of_the_papers_statements_are_settled(reports):
 def test_every_claim_of_basis_kernel_has_a_second_opinion(reports):
     for name, report in reports.items():
         assert report.basis != "kernel" or report.second_opinion.instances, name
-        assert not (report.left_to_reader and report.second_opinion.instances), name
+        assert not report.left_to_reader or report.basis == "words", name
 
 
 def test_every_cited_theorem_is_used(reports):
@@ -82,18 +82,18 @@ def test_the_papers_dependencies_exist_and_have_no_cycle():
 @pytest.mark.parametrize(
     ("name", "basis"),
     [
-        ("lemma-D.3", "kernel"),
-        ("eq-D.9", "kernel"),
+        ("lemma-D.3", "coq"),  # though the kernel proves it too
+        ("eq-3.4", "kernel"),
+        ("eq-D.9", "words"),  # the kernel has the count, and its link to the dimension is prose
         ("lemma-D.10", "citation"),
-        ("theorem-5.1/gap-dependent", "citation"),
-        ("theorem-5.1/ole", "words"),  # the induction over rounds is Coq's alone
-        ("eq-F.4", "words"),
+        ("theorem-5.1/ole", "coq"),
+        ("theorem-5.1/ole-gaussian", "words"),  # its theorem in Coq lacks a step
         ("eq-E.23", "words"),  # through the lemma that it uses
         ("eq-E.19", "words"),
         ("theorem-3.2", None),
     ],
 )
-def test_basis_is_the_weakest_ground(reports, name, basis):
+def test_basis_is_the_first_that_carries_all(reports, name, basis):
     assert reports[name].basis == basis
 
 

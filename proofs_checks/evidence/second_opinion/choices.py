@@ -2,12 +2,13 @@
 
 import contextlib
 import random
+import struct
 import tempfile
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 Option = TypeVar("Option")
-GRID, SHRINKS = 1000, 150
+GRID, SHRINKS = 1000, 300
 
 
 class Choices:
@@ -56,8 +57,11 @@ def plainest_objection(
     import hypothesis
     from hypothesis import strategies
 
-    entries, shrinks = strategies.integers(0, GRID), iter(range(SHRINKS))
-    found: list[tuple[int, list[int], str]] = []
+    # A tape is one draw. Given many, Hypothesis spends five tries in six on near copies.
+    pilot = Choices.seeded(seed)
+    on_pilot = attempt(pilot)
+    size, shrinks = 2 * len(pilot.tape), iter(range(SHRINKS))
+    found: list[tuple[list[int], str]] = []
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -68,11 +72,12 @@ def plainest_objection(
         report_multiple_bugs=False,
         suppress_health_check=list(hypothesis.HealthCheck),
     )
-    @hypothesis.given(strategies.data())
-    def test(data: strategies.DataObject) -> None:
-        choices = Choices([], lambda: data.draw(entries))
+    @hypothesis.given(strategies.binary(min_size=size, max_size=size))
+    def test(drawn: bytes) -> None:
+        tape = [entry % (GRID + 1) for (entry,) in struct.iter_unpack(">H", drawn)]
+        choices = Choices.seeded(drawn, tape)
         if objection := attempt(choices):
-            found.append((len(choices.tape), choices.tape, objection))
+            found.append((choices.tape, objection))
             raise _Objected
         if next(shrinks, None) is None if found else exhausted():
             raise _Enough
@@ -85,4 +90,4 @@ def plainest_objection(
                 test()
         finally:
             hypothesis.configuration.set_hypothesis_home_dir(None)
-    return min(found)[2] if found else None
+    return min(found)[1] if found else on_pilot

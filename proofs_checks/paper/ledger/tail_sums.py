@@ -14,7 +14,6 @@ from proofs_checks.authoring import (
     eq,
     exp,
     ge,
-    gt,
     identity,
     larger,
     le,
@@ -148,9 +147,3 @@ def too_low() -> Proof:
     return _too_low(
         2 * margin**2 * n, geometric_sum.at({rate: 2 * margin**2}), 1 / (2 * margin**2), ge
     )
-
-
-@lemma("How often an index with a large bonus is too low")
-def too_low_with_bonus() -> Proof:
-    decay = 4 * margin * bonus
-    return _too_low(decay * sqrt(n), root_sum.at({rate: decay}), 2 / decay**2, gt)

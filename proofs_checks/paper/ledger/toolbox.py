@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from proofs_checks.authoring import (
-    OnBox,
     Proof,
     Statement,
     Step,
@@ -72,12 +71,6 @@ def exp_tangent() -> Proof:
     return concluding([], [Step(ge(exp(x), 1 + x), by(convex), "exp is convex")], {x: 1})
 
 
-@lemma("The logarithm just below 1")
-def log_near_one() -> Proof:
-    steps = [Step(bound, OnBox({x: (0, half)})) for bound in between(-x - x**2, log(1 - x), -x)]
-    return concluding(between(0, x, half), steps, {x: half}, last=2)
-
-
 @lemma("Undoing a logarithm")
 def exp_of_log() -> Proof:
     steps = [
@@ -121,12 +114,6 @@ def link_range() -> Proof:
 def link_increases() -> Proof:
     step = Step(le(sigmoid(x), sigmoid(y)), by(), "exp increases")
     return concluding([le(x, y)], [step], {x: 0, y: 1})
-
-
-@lemma("The link increases strictly")
-def link_increases_strictly() -> Proof:
-    step = Step(lt(sigmoid(x), sigmoid(y)), by(), "exp increases")
-    return concluding([lt(x, y)], [step], {x: 0, y: 1})
 
 
 @lemma("The inverse link increases")
@@ -173,21 +160,9 @@ def _curvature_bound(hypotheses: Sequence[Any], op: str, curvature: Any, reason:
     return concluding(hypotheses, [step], {x: 1, y: half, b: 1, low: 0})
 
 
-@lemma("kl is at least σ′(b)/2 times the squared logit gap")
-def kl_from_below() -> Proof:
-    within = [*between(-b, x, b), *between(-b, y, b)]
-    return _curvature_bound(within, ">=", slope(b), slope_falls.at({x: u, y: b}))
-
-
 @lemma("kl is at most an eighth of the squared logit gap")
 def kl_from_above() -> Proof:
     return _curvature_bound([], "<=", half / 2, link_range.at({x: u}))
-
-
-@lemma("kl is smaller still far from zero")
-def kl_from_above_far_out() -> Proof:
-    beyond = [ge(low, 0), ge(x, low), ge(y, low)]
-    return _curvature_bound(beyond, "<=", slope(low), slope_falls.at({x: low, y: u}))
 
 
 @lemma("The mean win rate is the win rate of a logit in range")
