@@ -127,6 +127,8 @@ REMARKS = [
 HEADLINES = {
     "theorem-5.1": "Regret is not logarithmic for all instances: every learner pays √T on one.",
     "theorem-5.1/ole": "OLE, retuned, has regret of order Σ ln T/Δ.",
+    "theorem-5.1/linear": "With contexts and linear rewards, of order d·√T·ln T.",
+    "theorem-5.1/penalised": "With a KL penalty, of order ln M for any M functions.",
     "lemma-D.3": "Information is at least 2σ′(1)² times the logit's variance.",
     "lemma-D.3/sharp": "The best constants are σ′(1)/2 and 1/8.",
     "theorem-3.2/closed-form": "The closed form bounds the smoothed KL, to within ln N.",

@@ -10,6 +10,7 @@ _MODULES = {
     "Smoothed KL and PAC-Bayes": ["smoothed_kl", "pac_bayes"],
     "Lower bounds": ["lai_robbins", "threshold_agent"],
     "The regret claim": ["regret_lower", "ole_regret", "regret_upper", "frozen_ensemble"],
+    "Regret with contexts": ["finite_classes", "linear_regret"],
     "The proof of the regret claim": [
         "decomposition",
         "optimism_event",

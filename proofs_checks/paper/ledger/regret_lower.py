@@ -15,6 +15,11 @@ from proofs_checks.kernel.claims import CoqProof, CoqRefutation
 BANDIT_REPAIRS = [
     "theorem-5.1/ole",
     "theorem-5.1/ole-gap-free",
+    "theorem-5.1/linear",
+    "theorem-5.1/linear-gap",
+    "theorem-5.1/linear-penalised",
+    "theorem-5.1/penalised",
+    "theorem-5.1/eluder",
     "theorem-5.1/gap-free",
     "theorem-5.1/gap-dependent",
 ]
@@ -110,7 +115,10 @@ BANDIT = (
     "The rewards are ½ ± θ/2 for θ in [−1, 1], and θ* = ±1/√T. As in section 2.1, the learner sees "
     "one comparison a round. "
 )
-FIX = "State a gap-free bound of order √T, or a logarithmic bound that depends on the gaps."
+FIX = (
+    "State a gap-free bound of order √T, a logarithmic bound that depends on the gaps, or a "
+    "logarithmic bound for reward less a KL penalty."
+)
 
 
 GROWING = "The step is 1/T, there are T particles, and the batch of round t has size t."
@@ -223,7 +231,7 @@ ONE_STATE = (
         "lemma-D.3",
         "lemma-D.7",
     ],
-    repairs=["theorem-6.2/repaired"],
+    repairs=["theorem-6.2/known-transitions", "theorem-6.2/repaired"],
     trials=[Trial("simulation", simulations.horizon_one)],
     pages=["mdp"],
 )

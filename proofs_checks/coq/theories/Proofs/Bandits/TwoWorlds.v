@@ -22,6 +22,33 @@ Proof.
     cbn [Nat.eqb]; lra.
 Qed.
 
+(* While T·(x − x′)² ≤ 4, no statistic in [0, 1] differs by more than ½ between x and x′. *)
+Lemma close_worlds pi T x x' Z : is_learner 4 pi -> INR T * (x - x') ^ 2 <= 4 ->
+  (forall h, length h = T -> 0 <= Z h <= 1) ->
+  expect 4 (duel_win_rate 2 (two_arms x)) pi T Z - expect 4 (duel_win_rate 2 (two_arms x')) pi T Z
+  <= 1 / 2.
+Proof.
+  intros valid close HZ; set (p := duel_win_rate 2 (two_arms x)).
+  set (q := duel_win_rate 2 (two_arms x')); set (y := expect 4 q pi T Z).
+  set (v := - (2 * y + 2 ^ 2 / 8)).
+  assert (Hy : 0 <= y <= 1).
+  { rewrite <- (expect_constant (p := q) valid T 0) at 1.
+    rewrite <- (expect_constant (p := q) valid T 1).
+    split; apply (expect_le valid (sigmoid_chances _)); intros; now apply HZ. }
+  pose proof (change_of_measure 4 p q pi
+    valid (fun _ => sigmoid_range _) (fun _ => sigmoid_range _) T Z (2 + v) v HZ) as B.
+  cbv zeta in B; fold y in B.
+  assert (divergence 4 p q pi T <= 0 + INR T * ((x - x') ^ 2 / 8)).
+  { apply (supermartingale valid (sigmoid_chances _)); intros h; apply (one_round_le valid).
+    intros i _; cbn [total]; enough (kl (p i) (q i) <= (x - x') ^ 2 / 8) by lra.
+    eapply Rle_trans; [apply kl_from_above|]; pose proof (pow2_ge_0 (x - x')).
+    unfold two_arms; destruct (i / 2 =? 0), (i mod 2 =? 0); lra. }
+  assert ((y * exp 2 + (1 - y)) * exp v <= 1).
+  { rewrite <- exp_0 at 2; rewrite <- (Rplus_opp_r (2 * y + 2 ^ 2 / 8)), exp_plus.
+    apply Rmult_le_compat_r; [left; apply exp_pos | now apply hoeffding_lemma]. }
+  rewrite exp_plus in B; assert (v = - (2 * y + 1 / 2)) by (unfold v; lra); lra.
+Qed.
+
 Section TwoWorlds.
 Variables (pi : learner) (T : nat).
 Hypothesis valid : is_learner 4 pi.
@@ -40,30 +67,7 @@ Qed.
 
 (* No statistic in [0, 1] differs by more than ½ between the two signs. *)
 Lemma indistinguishable Z : (forall h, length h = T -> 0 <= Z h <= 1) -> E x Z - E (- x) Z <= 1 / 2.
-Proof.
-  intros HZ; set (y := E (- x) Z); set (v := - (2 * y + 2 ^ 2 / 8)).
-  assert (Hy : 0 <= y <= 1).
-  { rewrite <- (expect_constant (p := duel_win_rate 2 (two_arms (- x))) valid T 0) at 1.
-    rewrite <- (expect_constant (p := duel_win_rate 2 (two_arms (- x))) valid T 1).
-    split; apply (expect_le valid (chances _)); intros; now apply HZ. }
-  pose proof (change_of_measure 4 (duel_win_rate 2 (two_arms x))
-    (duel_win_rate 2 (two_arms (- x))) pi
-    valid (fun _ => sigmoid_range _) (fun _ => sigmoid_range _) T Z (2 + v) v HZ) as B.
-  cbv zeta in B; fold (E x) (E (- x)) in B; fold y in B.
-  assert (divergence 4 (duel_win_rate 2 (two_arms x)) (duel_win_rate 2 (two_arms (- x))) pi T
-    <= 0 + INR T * (x ^ 2 / 2)).
-  { apply (supermartingale valid (chances x)); intros h; apply (one_round_le valid); intros i _;
-      cbn [total].
-    enough (kl (duel_win_rate 2 (two_arms x) i) (duel_win_rate 2 (two_arms (- x)) i) <= x ^ 2 / 2)
-      by lra.
-    eapply Rle_trans; [apply kl_from_above|]; pose proof (pow2_ge_0 x).
-    unfold two_arms; destruct (i / 2 =? 0), (i mod 2 =? 0); lra. }
-  assert ((y * exp 2 + (1 - y)) * exp v <= 1).
-  { rewrite <- exp_0 at 2; rewrite <- (Rplus_opp_r (2 * y + 2 ^ 2 / 8)), exp_plus.
-    apply Rmult_le_compat_r; [left; apply exp_pos | now apply hoeffding_lemma]. }
-  rewrite exp_plus in B; pose proof small_gap; assert (v = - (2 * y + 1 / 2)) by (unfold v; lra);
-    lra.
-Qed.
+Proof. apply close_worlds; [easy | pose proof small_gap; lra]. Qed.
 
 (* Regret is of order √T for one of the two signs. *)
 Lemma root_regret :
@@ -165,13 +169,15 @@ Proof. intros H%(lt_INR 1); unfold sum_to; rewrite sum_constant; simpl in H; fie
 Lemma are_schedules T : (2 <= T)%nat ->
   is_schedule (growing_schedule T) /\ is_schedule (constant_schedule T).
 Proof.
-  intros H; split; intros t; cbn [step_size ensemble_size batch_size growing_schedule constant_schedule];
+  intros H; split; intros t; cbn [step_size ensemble_size batch_size growing_schedule
+    constant_schedule];
     (split; [apply Rdiv_lt_0_compat; [lra | apply lt_0_INR] |]); lia.
 Qed.
 
 (* With growing sizes the three further terms are of order ln T at most. *)
 Lemma growing_approximation T v sigma : (2 <= T)%nat ->
-  0 <= approximation (growing_schedule T) v sigma T <= 2 + sqrt (v ^ 2) + 4 * sigma ^ 2 * ln (INR T).
+  0 <= approximation (growing_schedule T) v sigma T
+    <= 2 + sqrt (v ^ 2) + 4 * sigma ^ 2 * ln (INR T).
 Proof.
   intros HT; unfold approximation; cbn [growing_schedule step_size ensemble_size batch_size].
   rewrite !constant_sums by easy; set (B := sum_to T _); pose proof (pow2_ge_0 sigma).
@@ -183,7 +189,8 @@ Proof.
     pose proof (ln_tangent ((1 + t) / (1 + (t + 1))) ltac:(apply Rdiv_lt_0_compat; lra)) as E.
     rewrite ln_div in E by lra.
     assert (0 <= t / ((t + 1) * (t + 2))) by (apply Rdiv_le_0_compat; nra).
-    assert (/ (t + 1) + t / ((t + 1) * (t + 2)) = 2 * (1 - (1 + t) / (1 + (t + 1)))) by (field; lra).
+    assert (/ (t + 1) + t / ((t + 1) * (t + 2)) = 2 * (1 - (1 + t) / (1 + (t + 1))))
+      by (field; lra).
     assert (/ (t + 1) <= 2 * (ln (1 + (t + 1)) - ln (1 + t))) as each by lra.
     apply (Rmult_le_compat_l (sigma ^ 2)) in each; lra. }
   change (INR 0) with 0 in harmonic; rewrite Rplus_0_r, ln_1 in harmonic.
