@@ -48,7 +48,7 @@ def smoothed_bound(
     h: float,
     dimension: int,
 ) -> float:
-    """The proved form of Theorem 3.2, which pays the smoothing term L·h·√d twice.
+    """The repair of Theorem 3.2 that pays L·h·√(2d) for the smoothing: theorem-3.2/sharp.
 
     `kl` is the smoothed divergence, or any upper bound on it such as the closed form.
     """
@@ -56,4 +56,4 @@ def smoothed_bound(
     require(0 < h < math.inf, f"h must be positive and finite, not {h}")
     require(dimension >= 1, f"the dimension must be at least 1, not {dimension}")
     complexity = float(smoothed_complexity(*_checked(empirical_risk, kl, m, delta)))
-    return empirical_risk + 2 * lipschitz * h * math.sqrt(dimension) + complexity
+    return empirical_risk + lipschitz * h * math.sqrt(2 * dimension) + complexity

@@ -44,7 +44,7 @@ def pac_bayes(
         "pac_bayes_kl": (formulas.pac_bayes_kl_bound(*given), "the kl form, which is never larger"),
     }
     if smoothing:
-        meaning = "Theorem 3.2 as proved, with the smoothing term doubled"
+        meaning = "Theorem 3.2 as repaired, with the smoothing term L·h·√(2d)"
         values["smoothed"] = formulas.smoothed_bound(*given, *smoothing), meaning
     report(values, json)
 

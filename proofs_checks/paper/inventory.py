@@ -19,6 +19,7 @@ ITEMS = """
     definition-C.1 remark-C.2 definition-C.3 theorem-C.4 remark-C.5 section-C.2/equality
     eq-C.2 eq-C.3 section-C.3/target
     eq-D.1 eq-D.2 section-D.1/equivalence section-D.1/gibbs theorem-D.1 theorem-D.1/approximation
+    theorem-D.1/generalisation
     definition-D.2 lemma-D.3 eq-D.3 section-D.2/curvature eq-D.4 section-D.2/concavity eq-D.5 eq-D.6
     section-D.2/slope eq-D.7
     prop-D.4 assumption-D.5 cor-D.6 eq-D.8 eq-D.9 lemma-D.7 eq-D.10 eq-D.11 section-D.3/monotone
@@ -115,6 +116,7 @@ REMARKS = [
     "prop-I.2/btl-only",
     "prop-E.4/exact-posterior",
     "theorem-D.1/at-the-start",
+    "theorem-D.1/without-mixing",
     "definition-D.2/linear-class",
     "definition-D.2/monotone",
     "lemma-D.10/logarithmic",
@@ -132,8 +134,7 @@ HEADLINES = {
     "lemma-D.3": "Information is at least 2σ′(1)² times the logit's variance.",
     "lemma-D.3/sharp": "The best constants are σ′(1)/2 and 1/8.",
     "theorem-3.2/closed-form": "The closed form bounds the smoothed KL, to within ln N.",
-    "theorem-3.2": "The PAC-Bayes bound is not settled with its printed constant.",
-    "theorem-3.2/repaired": "It holds with McAllester's constant and a term for the smoothing.",
+    "theorem-3.2/repaired": "The PAC-Bayes bound holds with its smoothing term doubled.",
     "prop-I.2": "A uniformly good learner pays Σ Δ/kl times ln T.",
     "prop-I.2/known-baseline": "One that knows the baseline, as OLE does, pays for the other arms.",
 }

@@ -2,7 +2,6 @@
 
 from proofs_checks.kernel.cited import (
     bandits,
-    gaussian_tail,
     information,
     probability,
     widths,
@@ -11,7 +10,7 @@ from proofs_checks.kernel.statements import Theorem
 
 CITED = tuple(
     value
-    for module in (probability, gaussian_tail, information, bandits, widths)
+    for module in (probability, information, bandits, widths)
     for value in vars(module).values()
     if isinstance(value, Theorem)
 )

@@ -8,7 +8,6 @@ from proofs_checks.kernel.cited.symbols import (
     Z,
     beta,
     delta,
-    epsilon,
     h,
     i,
     information,
@@ -21,9 +20,8 @@ from proofs_checks.kernel.cited.symbols import (
     theta,
 )  # fmt: skip
 from proofs_checks.kernel.piecewise import exceeds, magnitude
-from proofs_checks.kernel.statements import Statement, Theorem, between, eq, ge, gt, le, lt, notion
+from proofs_checks.kernel.statements import Statement, Theorem, eq, ge, gt, le, lt, notion
 from proofs_checks.kernel.terms import define, family, mean, outcome, positive, real, total
-from theory.functions import kl, sigmoid
 from theory.pac_bayes import maurer_budget
 
 COVER_THOMAS = "Cover and Thomas, Elements of Information Theory"
@@ -133,28 +131,7 @@ chain_rule = Theorem(
     ),
 )
 
-covered_class = notion(
-    "<0> is the mutual information between θ* and <1> rounds of BTL comparisons, and the reward "
-    "class has a cover in the sup norm, at scale <2>, whose size has logarithm <3>; contexts and "
-    "pairs are independent of θ* given the past"
-)
 log_cover = real("lnN", r"\ln\mathcal{N}")
-true_logit, near_logit = family("z")(t, omega), family("ztilde", r"\tilde z")(t, omega)
-yang_barron = Theorem(
-    "A covering bound on the information in adaptive comparisons",
-    "The argument of Yang and Barron, Information-theoretic determination of minimax rates of "
-    "convergence (1999), carried from independent data to adaptive comparisons by the chain rule. "
-    "Here z is the true logit, and z̃ that of the nearest member of the cover",
-    Statement(
-        [covered_class(I_total, T, epsilon, log_cover)],
-        [
-            *between(-2 * epsilon, true_logit - near_logit, 2 * epsilon),
-            le(I_total, log_cover + total(E(kl(sigmoid(true_logit), sigmoid(near_logit))), t)),
-        ],
-        introduces=[true_logit, near_logit, omega],
-    ),
-    assumed=True,
-)
 
 time, log_sobolev = positive("tau"), positive("alpha")
 BGL = "Bakry, Gentil and Ledoux, Analysis and Geometry of Markov Diffusion Operators (2014)"
@@ -182,4 +159,23 @@ log_sobolev_decay = Theorem(
             )
         ],
     ),
+)
+
+
+langevin_error = notion(
+    "<0> is the mean of an <1>-Lipschitz function after <2> steps of projected stochastic "
+    "gradient Langevin dynamics on a ball, less its mean under the Gibbs law; the gradients are "
+    "Lipschitz, unbiased and sub-Gaussian, the step is suited to the number of steps, and <3> is "
+    "a constant of the problem"
+)
+chain_error, mixing = real("e"), positive("c")
+projected_langevin = Theorem(
+    "Projected stochastic gradient Langevin dynamics approach the Gibbs law",
+    "Lamperski, Projected stochastic gradient Langevin algorithms for constrained sampling and "
+    "non-convex learning (2021), in the 1-Wasserstein distance",
+    Statement(
+        [langevin_error(chain_error, lipschitz, T, mixing), ge(T, 4)],
+        [le(magnitude(chain_error), lipschitz * mixing * sqrt(log(T)) / sqrt(sqrt(T)))],
+    ),
+    compared="a secondary copy, the abstract of arXiv:2205.14192, which gives this rate",
 )

@@ -1,9 +1,9 @@
 """Cited theorems of probability and analysis."""
 
-from sympy import exp, pi
+from sympy import exp
 
-from proofs_checks.kernel.cited.symbols import E, N, i, j, n, omega, p, t, x
-from proofs_checks.kernel.piecewise import exceeds, larger, magnitude, reaches
+from proofs_checks.kernel.cited.symbols import E, N, i, omega, p, t, x
+from proofs_checks.kernel.piecewise import exceeds, magnitude, reaches
 from proofs_checks.kernel.statements import Statement, Theorem, between, eq, gt, le, notion
 from proofs_checks.kernel.terms import family, positive, total
 from theory.concentration import freedman_exponent
@@ -15,21 +15,6 @@ HOEFFDING_COPY = (
     "measure_sum_range_ge_le_of_iIndepFun, which together give each tail"
 )
 
-running_means = notion("<0> is the mean of n independent Bernoulli draws with mean <1>")
-sample_mean, margin = family("phat", r"\hat p")(n, omega), family("u")(n)
-_tail = exp(-2 * n * larger(margin, 0) ** 2)
-hoeffding = Theorem(
-    "Hoeffding's inequality for Bernoulli means",
-    f"Hoeffding (1963); {BLM}, chapter 2",
-    Statement(
-        [running_means(sample_mean, p)],
-        [
-            le(E(reaches(sample_mean - p, margin)), _tail),
-            le(E(reaches(p - sample_mean, margin)), _tail),
-        ],
-    ),
-    compared=HOEFFDING_COPY,
-)
 
 sampling_error = notion(
     "<0> is the mean of <1> independent copies of a variable, less its expectation, and the "
@@ -48,7 +33,7 @@ hoeffding_bounded = Theorem(
 
 
 martingale_differences = notion("<0> is a martingale difference sequence in t")
-xi, xi_vector = family("xi")(t, omega), family("zeta")(t, j, omega)
+xi = family("xi")(t, omega)
 orthogonality = Theorem(
     "Orthogonality of martingale differences",
     f"{DURRETT}, chapter on martingales",
@@ -98,12 +83,4 @@ independence = Theorem(
         [independent_draws(draw, x, p), *between(0, p, 1)],
         [le(E(exceeds(1, total(reaches(draw, x), i))), exp(-N * p))],
     ),
-)
-
-
-basel = Theorem(
-    "The Basel sum",
-    "Euler (1735)",
-    Statement([], [le(total(1 / t**2, t), pi**2 / 6)]),
-    compared="a secondary copy, Mathlib's hasSum_zeta_two",
 )

@@ -7,7 +7,7 @@ from proofs_checks.kernel.claims import Claim
 
 _MODULES = {
     "Variance and information": ["variance_information", "sharp_information"],
-    "Smoothed KL and PAC-Bayes": ["smoothed_kl", "pac_bayes"],
+    "Smoothed KL and PAC-Bayes": ["smoothed_kl", "pac_bayes", "smoothing_term"],
     "Lower bounds": ["lai_robbins", "threshold_agent"],
     "The regret claim": ["regret_lower", "ole_regret", "regret_upper", "frozen_ensemble"],
     "Regret with contexts": ["finite_classes", "linear_regret"],
@@ -20,7 +20,7 @@ _MODULES = {
         "total_information",
         "information_width",
     ],
-    "Gradient flow": ["gradient_flow"],
+    "Gradient flow": ["gradient_flow", "implementation"],
     "Eluder dimension": ["eluder", "covering", "widths"],
     "Concentration": ["concentration"],
     "Markov decision processes": ["mdp_identities", "mdp_reduction"],

@@ -6,8 +6,6 @@ from proofs_checks.authoring import (
     Mutant,
     OneTerm,
     Proof,
-    Refutation,
-    Statement,
     Step,
     by,
     chain,
@@ -32,7 +30,6 @@ from proofs_checks.authoring import (
 )
 from proofs_checks.kernel.cited import probability
 from proofs_checks.kernel.cited.symbols import (
-    C,
     E,
     N,
     T,
@@ -40,12 +37,12 @@ from proofs_checks.kernel.cited.symbols import (
     delta,
     half,
     j,
-    log_power,
     m,
     omega,
     t,
     x,
 )
+from proofs_checks.kernel.claims import CoqRefutation
 from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 from theory.concentration import freedman_level
@@ -418,26 +415,16 @@ def finite_particles(factor: Any = 1) -> Proof:
     "lemma-D.11. The witness shows only that the assumption is needed.",
     repairs=["lemma-D.10", "lemma-D.10/variance-only", "section-D.4/freedman"],
 )
-def only_logarithms() -> Refutation:
-    level, v, rare = positive("x"), probability.v, 1 / (4 * m)
-    hypotheses: list[Any] = [
-        probability.martingale_differences(xi),
-        le(magnitude(xi), 1),
-        le(total(E(xi**2), t), v),
-        gt(E(reaches(magnitude(total(xi, t)), level)), delta),
-    ]
-    bound = C * (1 + log(1 / delta)) ** log_power * sqrt(v)
-    witness = {
-        T: 1,
-        omega: (rare, rare, 1 - 2 * rare),
-        xi: table(omega, -1, 1, 0),
-        v: 2 * rare,
-        delta: rare,
-        level: 1,
-    }
-    return Refutation(
-        Statement(hypotheses, [le(level, bound)], [C, log_power]),
-        witness,
-        grows=m,
-        reason="The one increment has mean zero.",
+def only_logarithms() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "The increment has the mean 0 and the variance 2δ, so for small δ the bound is "
+                "below 1. Yet the increment is ±1 with probability 2δ.",
+                "C·(1 + ln(1/δ))ᵏ·√(2δ) < 1",
+                "polylog_below_root",
+            ),
+        ],
+        "There is one increment. It is 1 or −1, each with probability δ = 1/m, and otherwise 0.",
+        m,
     )

@@ -6,7 +6,6 @@ from proofs_checks.authoring import (
     Mutant,
     OneTerm,
     Proof,
-    Refutation,
     Statement,
     Step,
     by,
@@ -24,6 +23,7 @@ from proofs_checks.authoring import (
 )
 from proofs_checks.kernel.cited import widths
 from proofs_checks.kernel.cited.symbols import epsilon, half, x
+from proofs_checks.kernel.claims import CoqRefutation
 from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 
@@ -127,11 +127,17 @@ def covering_number(factor: Any = 1) -> Proof:
     slip=MIDDLE,
     repairs=["eq-D.8"],
 )
-def middle() -> Refutation:
+def middle() -> CoqRefutation:
     dimension, own = family("d")(layer), family("C")(layer)
     product = total(dimension * (log(own) - log(epsilon)), layer)
     power = total(dimension, layer) * (total(log(own), layer) - log(epsilon))
-    return Refutation(
-        Statement([gt(own, 0)], [eq(product, power)]),
-        {layers: 2, dimension: 1, own: 2, epsilon: half},
+    two_layers = (
+        "Take two layers of dimension 1 and constant 2, and ε = 1.",
+        "2·2 = 4 ≠ 16 = (2·2)²",
+        "middle_of_cover",
+    )
+    return CoqRefutation(
+        [two_layers],
+        statement=Statement([gt(own, 0)], [eq(product, power)]),
+        witness={layers: 2, dimension: 1, own: 2, epsilon: 1},
     )

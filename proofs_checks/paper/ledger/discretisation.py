@@ -1,6 +1,5 @@
 """Lemma E.3 under its kinder reading: the bias of Euler's scheme for a linear drift."""
 
-from dataclasses import replace
 from typing import Any
 
 from proofs_checks.authoring import (
@@ -25,7 +24,7 @@ from proofs_checks.authoring import (
     total,
 )
 from proofs_checks.kernel.cited.symbols import C, T, beta, eta, half, n, t
-from proofs_checks.kernel.claims import CoqProof
+from proofs_checks.kernel.claims import CoqProof, CoqRefutation
 from theory.langevin import mean_bias, stationary_variance
 
 NOTATION = {
@@ -39,21 +38,59 @@ NOTATION = {
     "The ensemble's bias is at most a constant times the sum of the steps",
     place="App. E.2, Lemma E.3",
     says="The sum over rounds of E[r̂ₜ | past] − r̄ₜ is at most a constant times Σηₜ, where r̂ is "
-    "the ensemble's prediction and r̄ the ideal one. So for the drift −θ, from a start with mean "
-    "1, the differences between the diffusion's mean at the clock time τₜ and the chain's mean "
-    "have such a sum.",
+    "the ensemble's prediction and r̄ the ideal one.",
+    idea="A bias fades only as the clock Σηₜ runs. If the later steps are tiny, the bias of the "
+    "first step is paid again in every round.",
+    reading="We take the kinder reading: the expectation is over the particles too. The prior is "
+    "stationary for the ideal flow, so that flow's clock does not matter. The drift is 0, and on "
+    "the ball it has one invariant law, as the lemma asks. The lemma puts no limit on a step. The "
+    "witness's first is long, which makes it easy to check; lemma-E.3/averaged has short ones.",
+    fix="Average over the particles, compare with the diffusion at the same clock time Σηₜ, and "
+    "keep the step constant.",
+    repairs=["lemma-E.3/repaired"],
+)
+def stalled_clock() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "Comparisons say nothing of θ, so the ideal posterior stays uniform.",
+                "E θ² = 1/3",
+                "ideal_stays_at_prior",
+            ),
+            (
+                "The first step's noise throws nearly every particle to a wall, and the later "
+                "steps leave it there.",
+                "E θ² ≥ 3/4 from round 2 on",
+                "particles_at_walls",
+            ),
+            (
+                "The reward is a constant plus θ²/4. The steps sum to 201 at most.",
+                "Σ bias ≥ T/20 > C·Σηₜ for all large T",
+                "bias_stays",
+            ),
+        ],
+        "Algorithm 1 runs with any number of particles from the uniform prior on [−1, 1], and β = "
+        "1. The rewards are 3/4 + θ²/4 and 1/4 + θ²/4. The first step is 200, and the others are "
+        "1/(1000T)².",
+        T,
+    )
+
+
+@claim(
+    "lemma-E.3/averaged",
+    "Without projection, the bias of Euler's scheme is at most a constant times the sum of the "
+    "steps",
+    place="App. E.2, Lemma E.3, for small steps and no projection",
+    says="For the drift −θ, from a start with mean 1, Euler's scheme has the mean mₜ = (1 − "
+    "ηₜ)·mₜ₋₁, and the diffusion has the mean exp(−τₜ) at the clock time τₜ. The differences sum "
+    "to at most a constant times Σηₜ.",
     idea="A bias fades only as the clock runs. With the steps 1/(t + 1)² the clock stops before "
     "2/3. The diffusion's mean stays above 0.513 and the chain's tends to ½, so the bias of the "
     "first steps is paid in every round.",
-    reading="We take the kinder reading: the expectation is over the particles too, and the ideal "
-    "flow runs on the same clock. If the past includes the particles, as the paper's filtration "
-    "does, the sum also holds the error of their first draw, and the witness of eq-E.16 breaks it. "
-    "The drift here is Lipschitz and coercive, as the lemma asks, and the steps have a bounded "
-    "sum, which Corollary 5.3 allows. It comes from the prior N(1, 1), the loss θ and β = 1. The "
-    "kernel checks the scheme without projection, as the lemma states it.",
+    reading="This is a second witness for lemma-E.3, with steps of at most ¼ and a drift that is "
+    "Lipschitz and coercive. It is for the scheme on the whole line, as the lemma words it. The "
+    "steps have a bounded sum, which Corollary 5.3 allows.",
     repairs=["lemma-E.3/repaired"],
-    unchecked="On the ball of radius 20, where ½ + θ/40 is a reward in [0, 1], the boundary is so "
-    "rarely reached that the means move by far less than the margin of 0.0003.",
     fix="Average over the particles, compare with the diffusion at the same clock time Σηₜ, and "
     "keep the step constant.",
 )
@@ -114,23 +151,16 @@ def falling_steps() -> Refutation:
     )
 
 
-averaged = replace(
-    falling_steps,
-    id="lemma-E.3/averaged",
-    title="Averaged over the particles, the bias is at most a constant times the sum of the steps",
-    place="App. E.2, Lemma E.3, under its kinder reading",
-)
-
-
 @claim(
     "lemma-E.3/repaired",
     "For a linear drift, the bias is of the order of the step",
     place="App. E.2, Lemma E.3, repaired",
-    says="For the drift −aθ and a step η ≤ 1/(2a), from a start at 1, the chain's mean trails the "
-    "diffusion's at the same clock time by between 0 and aη. So the biases sum to at most aΣη. The "
-    "stationary variance exceeds the target's by at most ηβ.",
+    says="For the drift −aθ and a step η ≤ 1/(2a), from a start at 1, the chain's mean after t "
+    "steps trails exp(−aηt) by between 0 and aη. So the biases sum to at most aΣη. Its stationary "
+    "variance exceeds β/a by at most ηβ.",
     idea="Both means decay geometrically, at rates that differ by at most (aη)².",
-    reading="Only a linear drift is covered, where the bias has a formula.",
+    reading="Only a linear drift is covered. The diffusion is then Ornstein and Uhlenbeck's, "
+    "which has the mean exp(−aτ) at the time τ, and the stationary variance β/a.",
     mutants=[
         Mutant("the variance is said to exceed the target's by at most ηβ/2", {"factor": half})
     ],
@@ -153,7 +183,7 @@ def linear_bias(factor: Any = 1) -> CoqProof:
                 "So a bias of at most x becomes at most (1 − x)·x + x²/2, and induction bounds it "
                 "in every round. The stationary variance is 2β/(a(2 − x)).",
                 "0 ≤ exp(−xt) − (1 − x)ᵗ ≤ x, excess variance = ηβ/(2 − x) ≤ ηβ",
-                "lemma_E_3_repaired",
+                "euler_bias",
             ),
         ],
         Statement(

@@ -5,45 +5,24 @@ from typing import Any
 from proofs_checks.authoring import (
     Mutant,
     Proof,
-    Refutation,
-    Statement,
     Step,
-    Telescope,
-    between,
     by,
     claim,
     count,
-    define,
-    eq,
-    exceeds,
-    family,
-    ge,
     gt,
-    index,
-    larger,
     le,
     log,
-    magnitude,
-    reaches,
-    table,
-    termwise,
-    total,
 )
 from proofs_checks.kernel.cited import bandits
 from proofs_checks.kernel.cited.symbols import (
-    C,
-    K,
     T,
-    a,
     d,
     d_eluder,
     epsilon,
     half,
-    log_power,
     m,
-    n,
-    t,
 )
+from proofs_checks.kernel.claims import CoqProof, CoqRefutation
 from proofs_checks.paper.ledger.toolbox import concluding
 
 NOTATION = {
@@ -67,63 +46,43 @@ NOTATION = {
 }
 
 side = count("n")
-row, column, own_row, own_column = (index(name, side) for name in ("i", "j", "u", "v"))
-A, B = family("A"), family("B")
-
-
-SEQUENCE = (
-    "The kernel checks the values along one sequence of points. That these make it independent, "
-    "and so bear on the eluder dimension, is argued in words."
-)
-
-
-def same(first: Any, second: Any) -> Any:
-    return reaches(first, second) * reaches(second, first)
-
-
 LOW_RANK_IDEA = (
     "Take one n × n layer, whose reward on the input (i, j) is ½ + (AB)ᵢⱼ/2, with an update of "
     "rank 1. The update that is 1 at the entry (u, v) agrees with the zero update on every other "
     "input. So all n² inputs are independent of each other, and the dimension is at least n², not "
     "of order n."
 )
-LOW_RANK_READING = (
-    "The reward is bilinear, so it is smooth and Lipschitz in A and in B with constants free of "
-    "n. The hypotheses say that each input (u, v) has an update of bounded norm that moves its "
-    "reward by more than ε = 1/4 and moves no other. That is independence both under Definition "
-    "D.2 and in the sense of Russo and Van Roy. We allow any further power of ln n."
-)
 LOW_RANK_FIX = "Use the number of entries of the layer, not the rank budget."
 
 
-def with_rank_one_updates(bound: Any) -> Refutation:
-    left, right = A(own_row, row), B(own_column, column)
-    elsewhere = larger(magnitude(row - own_row), magnitude(column - own_column))
-    hypotheses = [
-        le(total(left**2, row), 1),
-        le(total(right**2, column), 1),
-        gt(A(own_row, own_row) * B(own_column, own_column) / 2, half / 2),
-        eq(elsewhere * left * right, 0),
-    ]
-    steps = [
-        Step(
-            le(total(same(axis, own) ** 2, axis), 1),
-            by(
-                termwise(
-                    eq(same(axis, own) ** 2, reaches(axis, own) - reaches(axis - 1, own)), axis
-                ),
-                Telescope(reaches(axis, own), axis),
-            ),
-            "a unit vector",
-        )
-        for axis, own in ((row, own_row), (column, own_column))
-    ]
-    statement = Statement(
-        hypotheses, [le(side**2, C * (1 + log(side)) ** log_power * bound)], [C, log_power]
-    )
-    return Refutation(
-        statement, {left: same(row, own_row), right: same(column, own_column)}, steps, grows=side
-    )
+LOW_RANK_READING = (
+    "The sequence is independent both under Definition D.2 and in the sense of Russo and Van Roy. "
+    "We allow any further power of ln n."
+)
+RANK_ONE = CoqRefutation(
+    [
+        (
+            "The reward is bilinear in the two factors, so it is Lipschitz with a constant that "
+            "is free of n. That gives Assumptions 2.2 and D.5.",
+            "|r − r′| ≤ ‖(A, B) − (A′, B′)‖",
+            "low_rank_is_lipschitz",
+        ),
+        (
+            "Let A and B be the unit vectors u and v. That update moves the reward of the input "
+            "(u, v) by ½, and no other. So at ε = ¼, every input is independent of all the others.",
+            "d_eluder ≥ n²",
+            "entries_elude",
+        ),
+        (
+            "At rank 1, the printed bound is of order n.",
+            "C·(1 + ln n)ᵏ·2n < n² for all large n",
+            "polylog_below_root",
+        ),
+    ],
+    "The class is one n × n layer with the update AB of rank 1, where ‖A‖² + ‖B‖² ≤ 2. The input "
+    "(i, j) has the reward ½ + AᵢBⱼ/2.",
+    side,
+)
 
 
 @claim(
@@ -136,10 +95,9 @@ def with_rank_one_updates(bound: Any) -> Refutation:
     fix=LOW_RANK_FIX,
     uses=["eq-D.9"],
     repairs=["prop-D.4/repaired"],
-    unchecked=SEQUENCE,
 )
-def low_rank() -> Refutation:
-    return with_rank_one_updates(2 * side * log(4))
+def low_rank() -> CoqRefutation:
+    return RANK_ONE
 
 
 @claim(
@@ -152,10 +110,9 @@ def low_rank() -> Refutation:
     fix=LOW_RANK_FIX,
     uses=["eq-D.8", "eq-D.9"],
     repairs=["prop-D.4/repaired"],
-    unchecked=SEQUENCE,
 )
-def blockwise() -> Refutation:
-    return with_rank_one_updates(2 * side - 1)
+def blockwise() -> CoqRefutation:
+    return RANK_ONE
 
 
 @claim(
@@ -169,10 +126,9 @@ def blockwise() -> Refutation:
     fix=LOW_RANK_FIX,
     uses=["prop-D.4", "theorem-5.1", "cor-5.3"],
     repairs=["prop-D.4/repaired"],
-    unchecked=SEQUENCE,
 )
-def rank_controls() -> Refutation:
-    return with_rank_one_updates(2 * side)
+def rank_controls() -> CoqRefutation:
+    return RANK_ONE
 
 
 @claim(
@@ -210,19 +166,28 @@ def linear_layer(budget: Any = m * side) -> Proof:
     "number.",
     idea="The indicators of T points, with the zero function, form a class of T + 1 functions. "
     "Each point is independent of all the others, so the dimension is T, against ln(T + 1).",
-    reading="The hypotheses say that fₜ and the zero function differ by more than ε = ½ at point "
-    "t, and agree at every earlier point. That is independence under either definition. The paper "
-    "gives the bound as a general fact; it also fails for the LoRA class that it is applied to "
-    "(prop-D.4).",
+    reading="The sequence is independent under either definition. The paper gives the bound as a "
+    "general fact; it also fails for the LoRA class that it is applied to (prop-D.4).",
     fix="Bound the dimension by the number of pairs of functions, not by its logarithm.",
     repairs=["eq-D.9/repaired"],
-    unchecked=SEQUENCE,
 )
-def entropy_bound() -> Refutation:
-    f = family("f")
-    hypotheses = [*between(0, f(t, n), 1), gt(f(t, t), half), eq(exceeds(t, n) * f(t, n), 0)]
-    return Refutation(
-        Statement(hypotheses, [le(T, C * log(T + 1))], [C]), {f(t, n): same(t, n)}, grows=T
+def entropy_bound() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "The indicator of a point differs from the zero function by 1 there, and nowhere "
+                "else. So at ε = ½ all T points are independent.",
+                "d_eluder ≥ T",
+                "spikes_elude",
+            ),
+            (
+                "The class covers itself, at every scale.",
+                "C·ln(T + 1) < T for all large T",
+                "polylog_below_root",
+            ),
+        ],
+        "The class has the indicators of T points, and the zero function.",
+        T,
     )
 
 
@@ -230,68 +195,51 @@ def entropy_bound() -> Refutation:
     "eq-D.9/repaired",
     "A finite class has eluder dimension at most its number of pairs",
     place="App. D.3, eq. D.9, repaired",
-    says="In a class with K pairs of functions, an independent sequence has length at most K. "
-    "Here F marks that pair a differs by more than ε at point t, and U that it has not done so "
-    "before.",
+    says="In a class of M functions, an independent sequence has length at most M(M − 1)/2, at "
+    "every scale and under either definition.",
     idea="Each point of the sequence uses up a pair, which can never serve again.",
-    mutants=[Mutant("the bound is K − 1", {"slack": 1})],
-    unchecked="The kernel counts pairs of functions. That this bounds the eluder dimension is "
-    "argued in words.",
 )
-def pair_count(slack: int = 0) -> Proof:
-    unused, far = family("U"), family("F")(t, a)
-    spent = unused(t, a) * far
-    hypotheses = [
-        eq(unused(1, a), 1),
-        eq(unused(t + 1, a), unused(t, a) * (1 - far)),
-        ge(unused(T + 1, a), 0),
-        ge(total(spent, a), 1),
-    ]
-    differences = termwise(eq(spent, unused(t, a) - unused(t + 1, a)), t)
-    steps = [
-        once := Step(
-            le(total(spent, t), 1),
-            by(differences, Telescope(unused(t + 1, a), t)),
-            "a pair serves at most once",
-        ),
-        Step(
-            le(T, K - slack),
-            by(termwise(once, a), termwise(ge(total(spent, a), 1), t)),
-            "count in two ways",
-        ),
-    ]
-    return concluding(hypotheses, steps, {T: 1, K: 1, far: 1, unused(t, a): 2 - t})
+def pair_count() -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "A sequence that is independent in the sense of Russo and Van Roy is so under "
+                "Definition D.2.",
+                "Σ (f − f′)² ≤ ε² implies each |f − f′| ≤ ε",
+                "eluding_is_independent",
+            ),
+            (
+                "Count the pairs that have agreed to within ε at all points so far. Each point of "
+                "the sequence is one at which such a pair stops agreeing.",
+                "length + pairs that still agree ≤ M(M − 1)/2",
+                "pairs_run_out",
+            ),
+        ],
+    )
 
 
 @claim(
     "definition-D.2/linear-class",
     "Under Definition D.2, a linear class in one parameter has infinite dimension",
     place="Our remark on Definition D.2",
-    says="For the rewards θx, with θ and x in [0, 1], the points xₜ = (T + t)/2T are "
-    "1/4-independent for every T: the slope 1/(4xₜ₋₁) stays within 1/4 of zero on the earlier "
-    "points, and not on xₜ.",
+    says="For the rewards θx, with θ and x in [0, 1], there are sequences of every length that "
+    "are 1/4-independent under Definition D.2.",
     idea="Definition D.2 bounds each earlier difference, where Russo and Van Roy bound the sum of "
     "their squares. Their linear classes have finite dimension; these do not.",
     reading="A definition is neither true nor false. The claims here use that of Russo and Van "
     "Roy, whose results the paper applies, and each witness works under both.",
-    mutants=[Mutant("the new point is said to differ by more than 1/2", {"level": half})],
-    unchecked=SEQUENCE,
 )
-def sup_norm_definition(level: Any = half / 2) -> Proof:
-    def point(position: Any) -> Any:
-        return (T + position) / (2 * T)
-
-    slope_t = define("theta_t", 1 / (4 * point(t - 1)))
-    steps = [
-        Step(le(slope_t, 1), by(), "the slope is in the class"),
-        Step(
-            le(exceeds(t, n) * slope_t * point(n), half / 2),
-            by(),
-            "earlier points are no further out",
-        ),
-        Step(gt(slope_t * point(t), level), by(), "the new point is"),
-    ]
-    return concluding([], steps, {T: 3}, last=3)
+def sup_norm_definition() -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "Take rising points in [½, 1). If x is the largest so far, the slope θ = 1/(4x) "
+                "stays within ¼ of zero on all of them, and not on the next point x′.",
+                "θ·x ≤ ¼ < θ·x′",
+                "rising_points",
+            ),
+        ],
+    )
 
 
 @claim(
@@ -303,18 +251,19 @@ def sup_norm_definition(level: Any = half / 2) -> Proof:
     idea="Take the functions (0, 0), (1, ½) and (¼, 1) on two points. Any two differ by more than "
     "1/8 at both, so the dimension at 1/8 is 1. At the scale ¼ the two points are independent.",
     reading="The paper does not claim this. The proof of Lemma D.7 uses monotonicity for the "
-    "dimension of Russo and Van Roy, which has it by definition. The hypotheses say that fₜ and "
-    "the zero function make point t independent at ¼, and that all differences exceed 1/8.",
+    "dimension of Russo and Van Roy, which has it by definition.",
     repairs=["lemma-D.7"],
-    unchecked=SEQUENCE,
 )
-def monotone_in_scale() -> Refutation:
-    f, other, quarter, eighth = family("f"), index("s", T), half / 2, half / 4
-    hypotheses = [
-        gt(f(t, t), quarter),
-        le(exceeds(t, n) * f(t, n), quarter),
-        gt(f(t, n), eighth),
-        gt(magnitude(f(t, n) - f(other, n)) + same(t, other), eighth),
-    ]
-    functions = table(t, table(n, 1, half), table(n, quarter, 1))
-    return Refutation(Statement(hypotheses, [le(T, 1)]), {T: 2, f(t, n): functions})
+def monotone_in_scale() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "At the scale 1/8, no pair agrees at a first point. At ¼, (1, ½) and (0, 0) "
+                "differ at the first point; (¼, 1) and (0, 0) agree there, and differ at the "
+                "second.",
+                "dimension at 1/8 = 1 < 2 = dimension at ¼",
+                "dimension_can_grow",
+            ),
+        ],
+        "The class is (0, 0), (1, ½) and (¼, 1), on two points.",
+    )

@@ -26,8 +26,9 @@ STAYS = [
     "theorem-5.1/frozen-ensemble",
     "With small steps the ensemble stays where it started",
     place="Section 4, a property of Algorithm 1",
-    says="If the mean particle starts at ℓ or above with probability p, it stays at ℓ/2 or above "
-    "in all T rounds with probability at least p − 2T(ηG + √(2ηβ))/ℓ, whatever the data.",
+    says="Let each particle take projected Langevin steps in [−1, 1], with a drift of at most G. "
+    "If the mean particle starts at ℓ or above with probability p, it stays at ℓ/2 or above in "
+    "all T rounds with probability at least p − 2T(ηG + √(2ηβ))/ℓ, whatever the data.",
     idea="The mean cannot fall further than the total distance M that the particles travel, and "
     "Markov's inequality bounds that.",
 )
@@ -36,9 +37,8 @@ def frozen() -> CoqProof:
 
 
 FROZEN = (
-    "Two particles are drawn from the standard normal law cut to [−1, 1]. Both start above 1/4 "
-    "with probability 0.126. With β = 1 the drift is Lipschitz and at most T + 1: 1 from the "
-    "prior, and at most 1 from each round's loss. "
+    "Algorithm 1 runs with two particles from the uniform prior on [−1, 1], β = 1 and the step "
+    "1/(1000T)². "
 )
 WRONG_ARM = FROZEN + (
     "The rewards are ½ ± θ/2 and θ* = −½. Both arms have the same ensemble variance, so OLE plays "
@@ -49,17 +49,26 @@ BLIND = FROZEN + (
     "posterior stays at the prior, with mean 0, and the ensemble's prediction is off by a quarter "
     "of its mean."
 )
+
+
 DRIFT_READING = (
     "The term ∇ln μ has no meaning for a finite ensemble, and we take the noise to supply it, as "
     "in eq-3.4/repaired. One line of Algorithm 1 pulls the particles towards the prior, and the "
-    "next towards the last round's posterior; the witness's bound on the drift covers both. Any "
-    "other bounded drift gives the same result with a smaller step."
+    "next towards the last round's posterior; the witness covers both, and any choice of the "
+    "second action and of the batches. The action that counts is that of the largest index, as in "
+    "App. E.2."
 )
 
 
 def when_frozen(in_each_round: CoqStep, reason: str) -> CoqRefutation:
     return CoqRefutation(
         [
+            (
+                "Each comparison's loss has a slope of 1 at most, and a posterior holds at most T "
+                "of them.",
+                "|drift| ≤ G = T + 1",
+                "algorithm_is_a_run",
+            ),
             *STAYS,
             (
                 "Take two particles and η = 1/(1000T)². Let X be their mean, or half their "

@@ -6,11 +6,9 @@ from proofs_checks.authoring import (
     Mutant,
     Proof,
     Rational,
-    Refutation,
     Statement,
     Step,
     Trial,
-    Unsettled,
     between,
     by,
     claim,
@@ -32,7 +30,7 @@ from proofs_checks.authoring import (
 from proofs_checks.evidence import simulations
 from proofs_checks.kernel.cited import information as cited_information
 from proofs_checks.kernel.cited.symbols import beta, epsilon, half, posterior_mean, theta, x
-from proofs_checks.kernel.claims import CoqProof
+from proofs_checks.kernel.claims import CoqProof, CoqRefutation
 from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 
@@ -167,8 +165,20 @@ def fokker_planck(factor: int = 1) -> Proof:
     uses=["eq-C.2"],
     repairs=["eq-3.4/repaired"],
 )
-def diffusion_counted_twice() -> Refutation:
-    return Refutation(Statement([], [eq(flow + beta * mu2, flow)]), at_rest)
+def diffusion_counted_twice() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "With no loss and μ equal to the prior, V is 0, so nothing flows. But the noise "
+                "of the diffusion adds βμ″, and a Gaussian density is curved at its peak.",
+                "(μV′)′ = 0, μ″(0) = −μ(0) < 0",
+                "diffusion_counted_twice",
+            ),
+        ],
+        "There is no loss, β = 1, and μ is the standard Gaussian prior, at θ = 0.",
+        statement=Statement([], [eq(flow + beta * mu2, flow)]),
+        witness=at_rest,
+    )
 
 
 @claim(
@@ -209,8 +219,20 @@ quadratic_loss = {**at_rest, L2: 1, beta: half}
     fix="Write exp(−L/β)·Π.",
     repairs=["section-C.3/target-repaired"],
 )
-def target() -> Refutation:
-    return Refutation(_stationary(1), {**quadratic_loss, mu2: -2})
+def target() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "For that density, ln μ − ln Π is −L plus a constant, so V does not become "
+                "constant.",
+                "V′ = θ/2, (μV′)′ = μ/2 > 0 at θ = 0",
+                "target_lacks_beta",
+            ),
+        ],
+        "The loss is θ²/2, the prior is the standard Gaussian, and β = ½.",
+        statement=_stationary(1),
+        witness={**quadratic_loss, mu2: -2},
+    )
 
 
 @claim(
@@ -362,28 +384,16 @@ def long_run(relation: Any = le) -> Proof:
     "decrease along the dynamics, so it means the limit, as theorem-D.1 does.",
     repairs=["theorem-D.1"],
 )
-def at_the_start() -> Refutation:
+def at_the_start() -> CoqRefutation:
     statement = Statement(
         [*DENSITY, *between(0, loss, 1)],
         [le(free_energy(Rational(1), "1"), free_energy(density, "f"))],
     )
-    return Refutation(statement, two_points)
-
-
-@claim(
-    "theorem-D.1/approximation",
-    "The implementation approximates the ideal posterior",
-    place="App. D.1, Theorem D.1, second sentence",
-    says="The finite, discrete and stochastic implementation approximates the ideal posterior, "
-    "and its generalisation error is controlled by the objective and the approximation terms.",
-    idea="The sentence names no distance and no bound. Its proof points to the lemmas of App. D.4. "
-    "The objective itself is infinite for finitely many particles under a prior with a density, so "
-    "the smoothed divergence must be meant. And the printed update has another stationary law than "
-    "the flow (eq-3.4).",
-    fix="State the distance and the bound.",
-    uses=["lemma-D.9", "lemma-D.10", "lemma-D.11"],
-)
-def approximation() -> Unsettled:
-    return Unsettled(
-        None, "A statement precise enough to prove or refute. The nearest one, eq. E.16, is false."
+    tilt = (
+        "Give the point of loss 0 the density 9/8, and the point of loss 1 the density 7/8. Use "
+        "ln x ≤ x − 1.",
+        "J(f) ≤ 7/16 + 1/64 < ½ = J(prior)",
+        "ln_tangent",
     )
+    tilted = table(theta, Rational(9, 8), Rational(7, 8))
+    return CoqRefutation([tilt], statement=statement, witness={**two_points, density: tilted})

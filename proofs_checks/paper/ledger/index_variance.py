@@ -1,25 +1,10 @@
 """Eqs. E.9 to E.12 and Proposition E.4: the ensemble variance of a reward need not shrink."""
 
 from proofs_checks.authoring import (
-    Rational,
-    Refutation,
-    Statement,
     claim,
-    define,
-    family,
-    ge,
-    mean,
-    notion,
-    table,
-    total,
 )
-from proofs_checks.kernel.cited.symbols import C, N, Z, half, i, information, theta
 from proofs_checks.kernel.claims import CoqRefutation
 from proofs_checks.paper.ledger import frozen_ensemble
-
-NOTATION = {
-    "r()": "particle i's reward for the played action",
-}
 
 SHIFT = (
     "With rewards 3/4 + θ/4 and 1/4 + θ/4, the logit is ½ whatever θ, so comparisons teach "
@@ -40,19 +25,23 @@ SLIP = "A clash of notation: it holds for the logit variance, which Table 2 call
 FIX = "Use the variance of the compared logit, as Lemma D.3 does, and not that of one reward."
 
 
-def _in_round_one() -> Refutation:
-    reward, z = family("r")(i), Z(theta)
-    spread = define("V", total((reward - mean(reward, i)) ** 2, i) / (N - 1))
-    first_round = notion(
-        "in round 1, <0> is the compared logit under the prior, and the <1> are the particles' "
-        "rewards for the played action"
-    )
-    return Refutation(
-        Statement([first_round(z, reward), ge(N, 2)], [ge(information(z), C * spread)], [C]),
-        {theta: (1,), z: half, N: 2, reward: table(i, Rational(5, 8), Rational(7, 8))},
-        reason="The prior is uniform on [−1, 1], and the particles are ∓½. Any two distinct "
-        "particles would do.",
-    )
+UNINFORMED = CoqRefutation(
+    [
+        (
+            "Every logit is the same for all θ, so a comparison carries no information, whatever "
+            "the posterior.",
+            "I = 0",
+            "kl_same",
+        ),
+        (
+            "But any two particles θ ≠ θ′ disagree about each reward.",
+            "Vₜ = (θ − θ′)²/32 > 0",
+            "no_information",
+        ),
+    ],
+    "The rewards are 3/4 + θ/4 and 1/4 + θ/4, and there are two particles. Under a prior with a "
+    "density they differ with probability 1.",
+)
 
 
 @claim(
@@ -69,8 +58,8 @@ def _in_round_one() -> Refutation:
     repairs=["lemma-D.3/sharp"],
     slip=SLIP,
 )
-def information_against_reward_variance() -> Refutation:
-    return _in_round_one()
+def information_against_reward_variance() -> CoqRefutation:
+    return UNINFORMED
 
 
 @claim(
@@ -85,14 +74,12 @@ def information_against_reward_variance() -> Refutation:
     repairs=["eq-E.10/repaired"],
     slip=SLIP,
 )
-def summed_information() -> Refutation:
-    return _in_round_one()
+def summed_information() -> CoqRefutation:
+    return UNINFORMED
 
 
-APART = (
-    "The rewards are 3/4 + θ/4 and 1/4 + θ/4, and θ* = −1, so every index is optimistic. Two "
-    "particles are drawn from the standard normal law cut to [−1, 1]; the first leads by ½ or "
-    "more with probability above 1/8. With β = 1 the drift is at most T + 1."
+APART = frozen_ensemble.FROZEN + (
+    "The rewards are 3/4 + θ/4 and 1/4 + θ/4, and θ* = −1, so every index is optimistic."
 )
 SPREAD = (
     "With X half the difference of the particles, the variance of either reward stays large.",

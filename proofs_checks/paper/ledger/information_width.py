@@ -6,7 +6,6 @@ from proofs_checks.authoring import (
     Mutant,
     Proof,
     Rational,
-    Refutation,
     Statement,
     Step,
     between,
@@ -16,15 +15,11 @@ from proofs_checks.authoring import (
     define,
     evaluation,
     exceeds,
-    exp,
     ge,
-    kl,
     le,
     log,
     magnitude,
-    notion,
     positive,
-    reaches,
     real,
     sigmoid,
     slope,
@@ -32,24 +27,22 @@ from proofs_checks.authoring import (
     termwise,
     total,
 )
-from proofs_checks.kernel.cited import probability, widths
+from proofs_checks.kernel.cited import widths
 from proofs_checks.kernel.cited.symbols import (
-    C,
     E,
-    N,
     T,
     Z,
     b,
     half,
     information,
-    m,
+    n,
     omega,
     posterior_mean,
     t,
     theta,
     win_rate,
 )
-from proofs_checks.kernel.claims import CoqProof
+from proofs_checks.kernel.claims import CoqProof, CoqRefutation
 from proofs_checks.paper.ledger import (
     sharp_information,
     toolbox,
@@ -71,6 +64,14 @@ NOTATION = {
 z, width = Z(theta), positive("w")
 
 
+TWO_POINTS = (
+    "Let the posterior have log-odds of at most b between θ = 1 and θ = −1, whose win rates "
+    "differ by g. Apply Pinsker's inequality.",
+    "I ≥ exp(−b)·g²/2",
+    "information_of_two_points",
+)
+
+
 @claim(
     "eq-E.19",
     "Information is at most a constant times the squared width",
@@ -82,22 +83,28 @@ z, width = Z(theta), positive("w")
     fix="Add the posterior mass outside the confidence set.",
     uses=["lemma-D.3"],
     repairs=["eq-E.19/repaired"],
+    reading="The confidence sets are those of the paper's Lemma D.8, fitted to the win rates, "
+    "with any squared radius β of order ln T.",
 )
-def information_by_width() -> Refutation:
-    after_a_history = notion(
-        "after some history, <0> is the queried logit under the posterior, and the least-squares "
-        "confidence set has width at most <1> there"
-    )
-    return Refutation(
-        Statement(
-            [after_a_history(z, width), *between(-1, z, 1)], [le(information(z), C * width**2)], [C]
-        ),
-        {theta: (half, half), z: table(theta, -1, 1), width: 1 / m},
-        grows=m,
-        reason="The rewards are ½ ± θ/2 for θ in [−1, 1], and the prior is ±1 with equal odds. "
-        "After n wins and n losses, a history of positive probability, the posterior is the "
-        "prior. The least-squares estimate is 0, and the width, of order √(ln n / n), is below "
-        "1/m for large n.",
+def information_by_width() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            TWO_POINTS,
+            (
+                "After n wins and n losses, b = 0. But the 2n comparisons keep the members of the "
+                "confidence set together.",
+                "I ≥ 1/10, w² ≤ 2β/n",
+                "tied_histories",
+            ),
+            (
+                "The radius is of order ln n.",
+                "C·2β/n < 1/10 for all large n",
+                "logarithm_below_share",
+            ),
+        ],
+        "The rewards are ½ ± θ/2 for θ in [−1, 1], and the prior is ±1 with equal odds. The "
+        "history is n wins and n losses of the first arm, which has positive probability.",
+        n,
     )
 
 
@@ -148,10 +155,9 @@ def information_by_width_and_mass(weight: Any = half) -> CoqProof:
     "width. The constant depends only on the link and the range of the rewards.",
     idea="Take two contexts A and B, with two actions each. As θ runs over [−1, 1], let their "
     "logits trace a U: down the branch z_A = −½ from z_B = 1 to −1, across to z_A = ½, and up "
-    "again. The prior is fair on the two tips. Show A and B 2m times each, and then A; each time "
-    "the two actions are compared. The confidence set almost always lies on one branch, where its "
-    "width at A is zero. A tie at A, which leaves the posterior fair, is rare too, but "
-    "exponentially less so.",
+    "again. The prior is fair on the two tips. Many comparisons at B keep the confidence set off "
+    "the bottom of the U, so it lies on one branch, where its width at A is zero. It fails to far "
+    "more rarely than the few comparisons at A leave the posterior in doubt.",
     reading="The confidence sets are those of the paper's Lemma D.8, fitted to the win rates, with "
     "any squared radius of order ln T. Only late rounds fail, where both sides are tiny; the sum "
     "over rounds is true (eq-E.22).",
@@ -159,55 +165,32 @@ def information_by_width_and_mass(weight: Any = half) -> CoqProof:
     uses=["eq-E.19"],
     repairs=["eq-E.22", "eq-E.19/repaired"],
 )
-def expected_width() -> Refutation:
-    least_information, most_width = positive("I"), positive("W")
-    in_one_round = notion(
-        "in one round of a problem that meets Assumptions 2.1 to 2.3, the expected information is "
-        "at least <0> and the expected squared width at most <1>"
-    )
-    win, third = sigmoid(half), Rational(1, 3)
-    hoeffding = probability.hoeffding_bounded.at(
-        {N: 2 * m, probability.spread: 1, probability.level: third}
-    )
-    tie, astray = exp(-m / 16) / (2 * m + 1), 2 * exp(-4 * m / 9)
-    steps = [
-        Step(
-            ge(sigmoid(1) - sigmoid(-1) - (win - half), third),
-            evaluation,
-            "to bring the bottom of the U into the set, the win rate at B must err by a third",
-        ),
-        Step(
-            le(E(reaches(magnitude(probability.error), third)), astray),
-            by(hoeffding),
-            "by Hoeffding's inequality that is rare, and otherwise the width is zero",
-        ),
-        Step(
-            ge(4 * win * (1 - win), exp(-Rational(1, 16))),
-            evaluation,
-            "a tie at A has probability at least the power m of this, over 2m + 1",
-        ),
-        Step(
-            ge(kl(win, half), Rational(1, 40)),
-            evaluation,
-            "the information in a comparison at A, after a tie",
-        ),
-    ]
-    return Refutation(
-        Statement(
-            [in_one_round(least_information, most_width)],
-            [le(least_information, C * most_width)],
-            [C],
-        ),
-        {least_information: tie / 40, most_width: astray},
-        steps,
-        grows=m,
-        granted=[probability.sampling_error(probability.error, 2 * m, 1)],
-        reason="Here e is the error of the observed win rate at B. Take m so large that the "
-        "radius, over √(2m), is below σ(½) − ½, half the distance between the branches. The width "
-        "at A is then zero unless the set meets the bottom of the U. For that, the observed win "
-        "rate at B must be within σ(½) − ½ of σ(−1), or lower, since no win rate at A between the "
-        "branches is further than that from one of them. The tips agree at B, so after a tie at A "
-        "the posterior is the prior; and the middle binomial coefficient is at least 4ᵐ/(2m + 1).",
+def expected_width() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "Let S be the wins at B less their mean. Unless S < −10n, the fit is far from the "
+                "bottom of the U, and the n comparisons at A leave no room in the set for both "
+                "branches.",
+                "w = 0",
+                "set_on_one_branch",
+            ),
+            (
+                "By Hoeffding's lemma that exception is rare.",
+                "E w² ≤ Pr(S < −10n) ≤ exp(−3n/2)",
+                "second_luck_is_rare",
+            ),
+            TWO_POINTS,
+            (
+                "The tips agree at B, and a comparison at A moves the log-odds by ½. So on every "
+                "history:",
+                "I ≥ exp(−n)/52 > C·exp(−3n/2) for all large n",
+                "posterior_stays_split",
+            ),
+        ],
+        "The contexts are A for n rounds, B for 100n rounds, and then A. Each round compares the "
+        "context's two actions.",
+        n,
     )
 
 

@@ -55,28 +55,23 @@ def hybrid_sum(sign: int = 1) -> CoqProof:
     "the state, and the other that of the learner's action.",
     pages=["mdp"],
     trials=[Trial("simulation", simulations.episodic_identities)],
+    reading="States and actions are arbitrary, and values are defined by Bellman's recursion.",
 )
 def one_advantage() -> CoqProof:
     return CoqProof(
         [
             (
-                "By the Markov property, a later reward is one of the process that starts again "
-                "after step h.",
-                "E rₕ₊ₜ = E E[rₕ₊ₜ | sₕ, aₕ]",
-                "step_reward_later",
+                "After step h, both hybrids follow the optimal policy.",
+                "their values from step h + 1 on are V*",
+                "later_agrees",
             ),
             (
-                "So a hybrid's value is what it earns before step h, and then the optimal action "
-                "value of what it does there.",
-                "V = E Σ rₜ (t < h) + E Q*(sₕ, aₕ)",
-                "value_split",
-            ),
-            (
-                "The two hybrids differ only in that action. Subtract.",
+                "At step h they differ in one action. Before it they earn the same, and move "
+                "alike.",
                 "Vₕ − Vₕ₊₁ = E[Q*(sₕ, π*(sₕ)) − Q*(sₕ, π(sₕ))]",
-                "one_advantage",
+                "hybrids_differ",
             ),
-        ]
+        ],
     )
 
 
@@ -90,30 +85,22 @@ def one_advantage() -> CoqProof:
     "states, less the reward. The discounted sum telescopes.",
     pages=["mdp"],
     trials=[Trial("simulation", simulations.discounted_identity)],
+    reading="States and actions are arbitrary. A value is the bounded solution of Bellman's "
+    "equation.",
 )
 def performance_difference() -> CoqProof:
     return CoqProof(
         [
             (
-                "Let V′ and Q′ be the values of π′. Bellman's equation follows from their "
-                "definitions.",
-                "V′(s) = Q′(s, π′(s))",
-                "discounted_bellman",
+                "Let V′ and Q′ be the values of π′, and A(s) = Q′(s, π′(s)) − Q′(s, π(s)). "
+                "Subtract the two Bellman equations. Here s′ follows s under π.",
+                "(V′ − V)(s) = A(s) + γ·E (V′ − V)(s′)",
+                "performance_difference",
             ),
             (
-                "Along a run of π, the action value is one reward and the next state's value.",
-                "E Q′(sₜ, π(sₜ)) = E rₜ + γ·E V′(sₜ₊₁)",
-                "one_discounted_step",
+                "Unroll that along a run of π. The values are bounded, so what is left tends to 0.",
+                "V′ − V = Σ γᵗ·E A(sₜ) = E_d A/(1 − γ)",
+                "unrolled",
             ),
-            (
-                "Let A(s) = Q′(s, π′(s)) − Q′(s, π(s)). Its discounted sum telescopes.",
-                "Σ γᵗ·E A(sₜ) = V′ − V",
-                "performance_difference_series",
-            ),
-            (
-                "A discounted sum of expectations is one under the occupancy d.",
-                "Σ γᵗ·E A(sₜ) = E_d A/(1 − γ)",
-                "discounted_sum",
-            ),
-        ]
+        ],
     )

@@ -7,9 +7,6 @@ from proofs_checks.authoring import (
     Mutant,
     OneTerm,
     Proof,
-    Rational,
-    Refutation,
-    Statement,
     Step,
     between,
     by,
@@ -23,7 +20,6 @@ from proofs_checks.authoring import (
     le,
     lt,
     mean,
-    notion,
     reaches,
     real,
     sqrt,
@@ -35,7 +31,6 @@ from proofs_checks.kernel.cited import probability
 from proofs_checks.kernel.cited.symbols import (
     E,
     N,
-    delta,
     half,
     i,
     kappa,
@@ -43,6 +38,7 @@ from proofs_checks.kernel.cited.symbols import (
     p,
     x,
 )
+from proofs_checks.kernel.claims import CoqRefutation
 from proofs_checks.paper.ledger.toolbox import concluding
 
 NOTATION = {
@@ -73,27 +69,26 @@ two_draws = {
     place=f"{PLACE}, eq. E.5",
     says="For a suitable κ, the index is at least the true reward, for every action and round, "
     "with probability at least 1 − δ. In particular it is so for one action in round 1.",
-    idea="Under a two-point prior, all N particles start on the low point with probability 2⁻ᴺ. "
-    "Their variance is then zero, and no κ helps. The witness has N = 2; any N fails for δ < 2⁻ᴺ.",
-    reading="The paper fixes N, and sets no condition that ties it to δ. The prior on θ may have "
-    "a density: let the reward be flat at 1/4 and at 3/4, with a narrow ramp between.",
+    idea="Where the reward is flat in θ, all N particles may start at the same low value. Their "
+    "variance is then zero, and no κ helps.",
+    reading="The paper fixes N, and sets no condition that ties it to δ. Every N fails, for each "
+    "δ below 4⁻ᴺ.",
     fix="Ask for N of order ln(T/δ), and κ ≥ √(N − 1).",
     uses=["theorem-3.2", "lemma-D.9"],
     repairs=["eq-E.5/repaired"],
 )
-def optimism_event() -> Refutation:
-    from_the_prior = notion(
-        "the <0> are the rewards of independent particles from a prior that has <1> in its support"
-    )
-    statement = Statement(
-        [from_the_prior(draw, truth), ge(N, 2), lt(delta, 1)],
-        [ge(E(reaches(index_of_draws, truth)), 1 - delta)],
-        [kappa],
-    )
-    return Refutation(
-        statement,
-        {**two_draws, delta: Rational(1, 8)},
-        reason="The prior puts equal mass on the rewards 1/4 and 3/4.",
+def optimism_event() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "With probability 4⁻ᴺ, all N particles start in [−1, −½]. They then agree on the "
+                "first action's reward, so its index is that reward, whatever κ.",
+                "index = ¼ < ¾ = the true reward",
+                "index_of_equals",
+            ),
+        ],
+        "The prior is uniform on [−1, 1], and θ* = 1. The rewards are ½ ± θ/2 for θ in [−½, ½], "
+        "and flat beyond.",
     )
 
 

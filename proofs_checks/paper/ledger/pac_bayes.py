@@ -1,7 +1,6 @@
 """The PAC-Bayes bounds: the classical ones, and Theorem 3.2."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 from sympy import pi
@@ -10,10 +9,8 @@ from proofs_checks.authoring import (
     Mutant,
     Proof,
     Rational,
-    Refutation,
     Statement,
     Step,
-    Unsettled,
     between,
     by,
     claim,
@@ -21,7 +18,6 @@ from proofs_checks.authoring import (
     exceeds,
     family,
     ge,
-    gt,
     le,
     log,
     lt,
@@ -41,8 +37,7 @@ from proofs_checks.kernel.cited.symbols import (
     omega,
     x,
 )
-from proofs_checks.kernel.claims import CoqProof
-from proofs_checks.paper.ledger import toolbox
+from proofs_checks.kernel.claims import CoqProof, CoqRefutation
 from proofs_checks.paper.ledger.toolbox import concluding
 from theory.pac_bayes import maurer_budget, smoothed_complexity
 
@@ -160,21 +155,24 @@ def catoni(factor: int = 1) -> Proof:
     slip=TINY_SAMPLES,
     repairs=["eq-D.1", "eq-3.1"],
 )
-def catoni_for_one_example() -> Refutation:
-    witness = {
-        m: 1,
-        delta: Rational(999, 1000),
-        omega: (Rational(3, 4), Rational(1, 4)),
-        risk: table(omega, Rational(9, 20), Rational(3, 4)),
-        empirical: table(omega, Rational(2, 5), 0),
-        complexity: table(omega, 0, log(Rational(5, 2))),
-    }
-    return Refutation(
-        Statement([setting, lt(delta, 1)], [le(E(fails(catoni_penalty)), delta)]),
-        witness,
-        reason="The two examples have probabilities 3/4 and 1/4. Predictor A has losses (0, 1) and "
-        "prior weight 3/5; B has losses (1, 0). The posterior is the prior on the first example, "
-        "and B on the second.",
+def catoni_for_one_example() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "On the first example the posterior is the prior, whose risk is 0.45 and whose "
+                "loss there is 0.4.",
+                "0.45 > 0.4 + √(ln(1/δ)/2)",
+                "ln_tangent",
+            ),
+            (
+                "On the second it is B, whose risk is 0.75 and whose loss there is 0. So the "
+                "bound fails on every sample.",
+                "0.75 > 0 + √((ln 2.5 + ln(1/δ))/2)",
+                "one_example_is_too_few",
+            ),
+        ],
+        "Let δ = 0.999. The two examples have probabilities 3/4 and 1/4. Predictor A has losses "
+        "(0, 1) and prior weight 3/5; B has losses (1, 0).",
     )
 
 
@@ -190,7 +188,7 @@ def catoni_for_one_example() -> Refutation:
     "the sample. The two objectives do not differ by a constant, since a root is not linear.",
     mutants=[Mutant("β is halved", {"factor": half})],
 )
-def same_minimiser(factor: Any = 1) -> Proof:
+def same_minimiser(factor: Any = 1) -> CoqProof:
     best_risk, best_kl, other_risk, other_kl = (
         real("R_best", "R^*"),
         real("K_best", "K^*"),
@@ -200,26 +198,13 @@ def same_minimiser(factor: Any = 1) -> Proof:
     logarithm = log(m / delta)
     best_root, other_root = (sqrt((k + logarithm) / (2 * m)) for k in (best_kl, other_kl))
     temperature = define("beta", factor / (4 * m * best_root))
-    steps = [
-        Step(gt(logarithm, 0), by(), "δ is below 1"),
-        tangent := Step(
-            le(other_root, best_root + (other_kl - best_kl) / (4 * m * best_root)),
-            by(
-                toolbox.root_tangent.at(
-                    {
-                        x: (other_kl + logarithm) / (2 * m),
-                        toolbox.big_y: (best_kl + logarithm) / (2 * m),
-                    }
-                )
-            ),
-            "a root lies below its tangent",
-        ),
-        Step(
-            le(best_risk + temperature * best_kl, other_risk + temperature * other_kl),
-            by(tangent),
-            "the first posterior has the smaller bound",
-        ),
-    ]
+    tangent = (
+        "A root lies below its tangent. So a posterior with a smaller R + β·K would have a "
+        "smaller bound too.",
+        "root at K ≤ root at K* + β·(K − K*)",
+        "same_minimiser",
+    )
+    conclusion = le(best_risk + temperature * best_kl, other_risk + temperature * other_kl)
     hypotheses = [
         lt(delta, 1),
         ge(best_kl, 0),
@@ -234,7 +219,7 @@ def same_minimiser(factor: Any = 1) -> Proof:
         other_risk: Rational(2, 5),
         other_kl: 1,
     }
-    return concluding(hypotheses, steps, example)
+    return CoqProof([tangent], Statement(hypotheses, [conclusion]), example)
 
 
 plain_risk = family("Rplain", r"\mathrm{Risk}_{\mathcal D}")(omega)
@@ -250,30 +235,6 @@ smoothing_setting: list[Any] = [
 def smoothed_failure(times: Any, sign: int = 1) -> Any:
     penalty = times * lipschitz * h * mean_norm + sign * smoothed_complexity(complexity, m, delta)
     return exceeds(plain_risk, plain_empirical + penalty)
-
-
-@claim(
-    "theorem-3.2",
-    "PAC-Bayes via smoothing, paying for the smoothing once",
-    place="Section 3.1, Theorem 3.2",
-    says="With probability at least 1 − δ, the risk of the particles is at most their empirical "
-    "risk, plus L·h·E‖Z‖, plus √((smoothed KL + ln(2m/δ))/2m).",
-    idea="The proof moves from the particles to their smoothed law for the risk, and back for the "
-    "empirical risk. Each move costs L·h·E‖Z‖, and the statement counts one.",
-    fix="Write 2·L·h·E‖Z‖.",
-    uses=["eq-3.1", "theorem-3.2/closed-form", "theorem-3.2/norm"],
-    repairs=["theorem-3.2/repaired"],
-)
-def smoothed_once() -> Unsettled:
-    return Unsettled(
-        Statement(smoothing_setting, [le(E(smoothed_failure(1)), delta)]),
-        "A proof that one smoothing term suffices, or a counterexample. We know of neither.",
-    )
-
-
-in_the_appendix = replace(
-    smoothed_once, id="theorem-C.4", place="App. C.2, Theorem C.4, which restates Theorem 3.2"
-)
 
 
 @claim(

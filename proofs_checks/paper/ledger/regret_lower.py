@@ -201,6 +201,12 @@ def corollary() -> CoqRefutation:
     return CoqRefutation([*IN_THE_SETTING, bounded, *UNACHIEVABLE], BANDIT + sizes, T)
 
 
+AS_A_BANDIT = (
+    "With one state, comparisons follow the two arms' rewards, and each gap in value is a fixed "
+    "multiple of theirs. So this is their bandit.",
+    "Regret in the MDP = k·Regret in the bandit, for some k ≥ 1",
+    "same_as_bandit",
+)
 ONE_STATE = (
     "The MDP has one state and two actions, with rewards ½ ± θ/2 and θ* = ±1/√T. Its action "
     "values are the rewards plus a constant, so Assumption 6.1 holds. Line 9 of Algorithm 5 is "
@@ -236,7 +242,9 @@ ONE_STATE = (
     pages=["mdp"],
 )
 def finite_horizon() -> CoqRefutation:
-    return CoqRefutation([SMALL_TERMS, *UNACHIEVABLE], f"{ONE_STATE}episode. {GROWING}", T)
+    return CoqRefutation(
+        [AS_A_BANDIT, SMALL_TERMS, *UNACHIEVABLE], f"{ONE_STATE}episode. {GROWING}", T
+    )
 
 
 in_the_appendix = replace(
@@ -260,7 +268,9 @@ in_the_appendix = replace(
     pages=["mdp"],
 )
 def discounted() -> CoqRefutation:
-    return CoqRefutation([SMALL_TERMS, *UNACHIEVABLE], f"{ONE_STATE}step. {GROWING}", T)
+    return CoqRefutation(
+        [AS_A_BANDIT, SMALL_TERMS, *UNACHIEVABLE], f"{ONE_STATE}step. {GROWING}", T
+    )
 
 
 @claim(
@@ -277,4 +287,4 @@ def discounted() -> CoqRefutation:
     repairs=["eq-F.2/repaired"],
 )
 def summed_advantages() -> CoqRefutation:
-    return CoqRefutation([*TWO_WORLDS, BELOW_THE_ROOT], f"{ONE_STATE}step.", T)
+    return CoqRefutation([AS_A_BANDIT, *TWO_WORLDS, BELOW_THE_ROOT], f"{ONE_STATE}step.", T)

@@ -42,19 +42,20 @@ def gap_free() -> CoqProof:
 
 
 MDP_READING = (
-    "This is far weaker than what the paper claims: K is exponential, and random transitions are "
-    "not covered. It is the order in T that theorem-5.1/lower-bound allows. Nothing is proved "
-    "about the regret of O-TDLE or O-DQLE."
+    "The comparisons are of values. With deterministic transitions and a fixed start, those are "
+    "the returns of trajectories. This is far weaker than what the paper claims, since a list "
+    "that holds an optimal policy is exponentially long. It is the order in T that "
+    "theorem-5.1/lower-bound allows. Nothing is proved about the regret of O-TDLE or O-DQLE."
 )
 
 
 @claim(
     "theorem-6.2/repaired",
-    "Episodic regret of order √T, for deterministic transitions",
+    "Episodic regret of order √T, against a list of policies",
     place="Section 6.3, Theorem 6.2, repaired",
-    says="In a deterministic MDP of horizon H with a fixed start state, let each of the K action "
-    "sequences be an arm, whose logit z is its return less a reference trajectory's. Exp3 has "
-    "expected regret at most √(2TK ln K)/σ′(H) over T episodes.",
+    says="In a finite MDP of horizon H, let each of K policies be an arm, whose logit z is its "
+    "value less a reference policy's. Exp3 has expected regret at most √(2TK ln K)/σ′(H) over T "
+    "episodes, against the best of the K.",
     idea="Returns lie in [0, H], so this is the gap-free bandit bound with b = H.",
     reading=MDP_READING,
 )
@@ -73,11 +74,11 @@ def episodic() -> CoqProof:
 
 @claim(
     "eq-F.2/repaired",
-    "Discounted regret of order √T, for deterministic transitions",
+    "Discounted regret of order √T, against a list of policies",
     place="App. F.1, eq. F.2, repaired",
-    says="In a deterministic discounted MDP with a fixed start state, let each of the K "
-    "stationary policies be an arm, whose logit z is its return less a reference trajectory's. "
-    "Exp3 has expected regret at most √(2TK ln K)/σ′(1/(1 − γ)) over T comparisons.",
+    says="In a finite discounted MDP, let each of K stationary policies be an arm, whose logit z "
+    "is its value less a reference policy's. Exp3 has expected regret at most √(2TK ln K)/σ′(1/(1 "
+    "− γ)) over T comparisons, against the best of the K.",
     idea="Returns lie in [0, 1/(1 − γ)], so this is the gap-free bandit bound with that logit "
     "bound.",
     reading=MDP_READING,

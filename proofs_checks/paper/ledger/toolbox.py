@@ -10,7 +10,6 @@ from proofs_checks.authoring import (
     Taylor,
     between,
     by,
-    chain,
     define,
     eq,
     exp,
@@ -27,11 +26,9 @@ from proofs_checks.authoring import (
     lt,
     mean,
     positive,
-    real,
     sigmoid,
     slope,
     smaller,
-    softplus,
     sqrt,
     termwise,
     total,
@@ -54,8 +51,6 @@ from proofs_checks.kernel.cited.symbols import (
 )
 
 big_x, big_y = positive("x"), positive("y")
-low = real("l", r"\ell")
-bregman = softplus(y) - softplus(x) - sigmoid(x) * (y - x)
 
 
 def concluding(
@@ -78,12 +73,6 @@ def exp_of_log() -> Proof:
         Step(le(exp(-x), 1 / big_y), by(), "take reciprocals"),
     ]
     return concluding([ge(x, log(big_y))], steps, {x: 1, big_y: 2}, last=2)
-
-
-@lemma("The square root lies below its tangent")
-def root_tangent() -> Proof:
-    step = Step(le(sqrt(x), sqrt(big_y) + (x - big_y) / (2 * sqrt(big_y))), by(), "a square")
-    return concluding([ge(x, 0)], [step], {x: 0, big_y: 1})
 
 
 @lemma("x ln x lies above its tangent, by a Hellinger term")
@@ -136,33 +125,6 @@ def link_separates() -> Proof:
     rising = Taylor(sigmoid(u) - slope(b) * u, u, 1, x, y, (-b, b), [slope_falls.at({x: u, y: b})])
     step = Step(ge(sigmoid(y) - sigmoid(x), slope(b) * (y - x)), by(rising), "σ′ ≥ σ′(b) there")
     return concluding([le(-b, x), le(x, y), le(y, b)], [step], {x: 0, y: 1, b: 1})
-
-
-def _curvature_bound(hypotheses: Sequence[Any], op: str, curvature: Any, reason: Any) -> Proof:
-    sign = 1 if op == ">=" else -1
-    f = sign * (softplus(u) - curvature * u**2 / 2)
-    remainder = Taylor(f, u, 2, x, y, (smaller(x, y), larger(x, y)), [reason])
-    step = chain(
-        kl(sigmoid(x), sigmoid(y)),
-        (
-            "=",
-            bregman,
-            identity,
-            "write kl out, with ln σ(x) = x − sp(x) and ln(1 − σ(x)) = −sp(x)",
-        ),
-        (
-            op,
-            curvature * (x - y) ** 2 / 2,
-            by(remainder),
-            "by Taylor's theorem, since sp′ = σ and so sp″ = σ′",
-        ),
-    )
-    return concluding(hypotheses, [step], {x: 1, y: half, b: 1, low: 0})
-
-
-@lemma("kl is at most an eighth of the squared logit gap")
-def kl_from_above() -> Proof:
-    return _curvature_bound([], "<=", half / 2, link_range.at({x: u}))
 
 
 @lemma("The mean win rate is the win rate of a logit in range")

@@ -12,13 +12,10 @@ from proofs_checks.authoring import (
     by,
     claim,
     define,
-    eq,
     ge,
-    kl,
     le,
     log,
     magnitude,
-    positive,
     sigmoid,
     sqrt,
     table,
@@ -31,9 +28,6 @@ from proofs_checks.kernel.cited.symbols import (
     T,
     Z,
     b,
-    beta,
-    d_eluder,
-    epsilon,
     half,
     information,
     kappa,
@@ -42,9 +36,8 @@ from proofs_checks.kernel.cited.symbols import (
     t,
     theta,
     variance,
-    x,
-    y,
 )
+from proofs_checks.kernel.claims import CoqProof
 from proofs_checks.paper.ledger import sharp_information, toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 from theory.btl import lambda_sharp
@@ -88,15 +81,27 @@ def one_round(size: Any) -> dict:
     says="The information in the whole history is the sum of the expected information of each "
     "round.",
     idea="This is the chain rule. Actions chosen from the past carry nothing further about θ*.",
-    reading="We count contexts and actions as part of the history, as the paper's filtration does.",
+    reading="We count contexts and actions as part of the history, as the paper's filtration "
+    "does. The contexts and the agent's own random draws say nothing of θ*, and the statement "
+    "holds for each value of them.",
     covers=["eq-E.21"],
-    mutants=[Mutant("the sum is halved", {"factor": half})],
 )
-def chain_rule(factor: Any = 1) -> Proof:
-    last = Step(
-        eq(I_total, factor * total(E(gain), t)), by(cited_information.chain_rule.at()), "as cited"
+def chain_rule() -> CoqProof:
+    return CoqProof(
+        [
+            (
+                "The likelihood of a history gains one factor with each outcome, and so does its "
+                "probability under the prior. Their ratio's logarithm therefore gains one term.",
+                "Iₜ₊₁ = Iₜ + E kl(win rate ‖ predicted win rate)",
+                "information_adds",
+            ),
+            (
+                "With no outcome there is no information. Sum over the rounds.",
+                "I(θ*; history) = Σ E I(θ*; outcome | past)",
+                "information_chain",
+            ),
+        ],
     )
-    return concluding(bayesian, [*toolbox.rate_in_range(logit_t, 1, "_t"), last], one_round(1))
 
 
 @claim(
@@ -115,7 +120,7 @@ def summed_logit_variance(factor: Any = 1) -> Proof:
         each := Step(le(lambda_sharp(1) * V, gain), by(sharp), "Lemma D.3"),
         Step(
             le(total(E(V), t), factor * I_total / lambda_sharp(1)),
-            by(termwise(each, omega, t), chain_rule.at()),
+            by(termwise(each, omega, t), cited_information.chain_rule.at()),
             "the chain rule",
         ),
     ]
@@ -165,21 +170,27 @@ def summed_logit_bonus(factor: Any = 1) -> Proof:
     return concluding(bayesian, steps, one_round(1), last=2)
 
 
-growth = positive("C_cov", r"C_{\mathrm{cov}}")
-covered = cited_information.covered_class(I_total, T, 1 / T, log_cover)
-two_functions = {
-    T: 3,
-    I_total: information_in_two_logits(1, 3),
-    log_cover: log(2),
-    growth: 1,
-    d_eluder: 1,
-    beta: 1,
-}
 FLAT_CLASSES = (
     "Classes of diameter at most 1/T are set aside: they have dimension 0, and may still carry a "
     "little information."
 )
-small_entropy = le(log_cover, growth * log(T))
+
+
+BY_COVER = [
+    (
+        "Each θ has a member of the cover whose logits are within 2/T of its own. The divergences "
+        "of the rounds add up.",
+        "KL between their laws of the history ≤ T·(2/T)²/8",
+        "close_logits",
+    ),
+    (
+        "Predict the history with the even mixture of the cover's M members. That loses at most "
+        "ln M to the nearest one, and no prediction is better than the prior's own. This is the "
+        "argument of Yang and Barron (1999).",
+        "I ≤ ln M + 1/(2T) ≤ C_cov·ln T + 1/(2T)",
+        "information_by_cover",
+    ),
+]
 
 
 @claim(
@@ -190,37 +201,15 @@ small_entropy = le(log_cover, growth * log(T))
     "is at most C_cov·ln T + 1/(2T), and so at most (C_cov + 1)·d_eluder·ln²(eT).",
     idea="Name the nearest member of a cover at scale 1/T, which costs C_cov·ln T. Each round then "
     "adds at most the kl between two logits 2/T apart. The eluder dimension plays no part.",
-    reading="The paper's proof goes through eq. E.19, which fails; this one does not.",
+    reading="The paper's proof goes through eq. E.19, which fails; this one does not. The history "
+    "is that of eq-E.18.",
     slip=FLAT_CLASSES,
     fix="Write max(d_eluder, 1).",
     covers=["eq-D.12"],
     uses=["lemma-D.3", "lemma-D.7", "eq-E.19", "section-D.3/radius"],
-    mutants=[
-        Mutant(
-            "the bound on the metric entropy is dropped",
-            {"entropy_bounded": False},
-            {growth: Rational(1, 100)},
-        )
-    ],
 )
-def information_bound(entropy_bounded: bool = True) -> Proof:
-    z, near = cited_information.true_logit, cited_information.near_logit
-    cover = cited_information.yang_barron.at({epsilon: 1 / T})
-    steps = [
-        each := Step(
-            le(kl(sigmoid(z), sigmoid(near)), 1 / (2 * T**2)),
-            by(cover, toolbox.kl_from_above.at({x: z, y: near})),
-            "the logits differ by at most 2/T",
-        ),
-        Step(
-            le(I_total, growth * log(T) + 1 / (2 * T)),
-            by(cover, termwise(each, omega, t)),
-            "the covering bound",
-        ),
-        Step(le(I_total, (growth + 1) * d_eluder * (1 + log(T)) ** 2), by(), "weaken it"),
-    ]
-    hypotheses = [covered, ge(d_eluder, 1), *([small_entropy] if entropy_bounded else [])]
-    return concluding(hypotheses, steps, two_functions, last=2)
+def information_bound() -> CoqProof:
+    return CoqProof(BY_COVER)
 
 
 @claim(
@@ -234,14 +223,6 @@ def information_bound(entropy_bounded: bool = True) -> Proof:
     uses=["eq-E.22", "lemma-D.7"],
     slip=FLAT_CLASSES,
     fix="Write max(d_eluder, 1).",
-    mutants=[Mutant("the hypothesis β ≥ 1 is dropped", {"least": 0}, {beta: Rational(1, 100)})],
 )
-def information_by_radius(least: int = 1) -> Proof:
-    step = Step(
-        le(I_total, (growth + 1) * d_eluder * beta * (1 + log(T))),
-        by(information_bound.at()),
-        "Lemma D.8",
-    )
-    return concluding(
-        [covered, small_entropy, ge(d_eluder, 1), ge(beta, least)], [step], two_functions
-    )
+def information_by_radius() -> CoqProof:
+    return CoqProof(BY_COVER)

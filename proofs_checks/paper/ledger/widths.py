@@ -1,21 +1,16 @@
 """Lemma D.7: the sum of the squared widths of confidence sets."""
 
-from typing import Any
-
 from proofs_checks.authoring import (
     Mutant,
     Proof,
     Rational,
-    Refutation,
     Statement,
     Step,
     Telescope,
     between,
     by,
-    chain,
     claim,
     define,
-    eq,
     exceeds,
     ge,
     index,
@@ -23,7 +18,6 @@ from proofs_checks.authoring import (
     log,
     lt,
     positive,
-    smaller,
     sqrt,
     table,
     termwise,
@@ -33,19 +27,15 @@ from proofs_checks.kernel.cited import bandits
 from proofs_checks.kernel.cited import information as cited_information
 from proofs_checks.kernel.cited import widths as cited_widths
 from proofs_checks.kernel.cited.symbols import (
-    C,
     K,
     T,
     beta,
     d_eluder,
     delta,
-    epsilon,
     half,
-    m,
     t,
-    x,
 )
-from proofs_checks.paper.ledger import toolbox
+from proofs_checks.kernel.claims import CoqProof, CoqRefutation
 from proofs_checks.paper.ledger.toolbox import concluding
 
 NOTATION = {
@@ -58,13 +48,6 @@ NOTATION = {
 
 width, scale_index = bandits.width, index("k", K)
 scale = 2**-scale_index
-setting: list[Any] = [
-    bandits.confidence_widths(width, beta, d_eluder),
-    *between(0, width, 1),
-    ge(T, 2),
-    ge(d_eluder, 1),
-]
-squares = total(width**2, t)
 SMALL_RADII = "Radii below 1, which the paper never uses, and classes of dimension 0 are set aside."
 two_constants = {T: 2, K: 1, width: table(t, 1, 0), d_eluder: 1, beta: 1}
 
@@ -73,10 +56,10 @@ two_constants = {T: 2, K: 1, width: table(t, 1, 0), d_eluder: 1, beta: 1}
     "lemma-D.7",
     "Squared widths sum to at most 19·d·β·ln(eT), for β ≥ 1",
     place="App. D.3, Lemma D.7",
-    says="If β ≥ 1 and d_eluder ≥ 1, then Σwₜ² ≤ 19·d_eluder·β·ln(eT). Here K is the whole part "
-    "of log₂T.",
+    says="If T ≥ 2, β ≥ 1 and d_eluder ≥ 1, and the widths lie in [0, 1], then Σwₜ² ≤ "
+    "19·d_eluder·β·ln(eT).",
     idea="Slice each squared width at the scales 2⁻ᵏ. Few widths exceed each scale, so each of "
-    "the K slices costs at most 13·β·d_eluder.",
+    "the log₂T slices costs at most 13·β·d_eluder.",
     reading="For arbitrary radii the lemma fails (lemma-D.7/any-radius). The dimension is that of "
     "Russo and Van Roy, as in the lemma.",
     slip=SMALL_RADII,
@@ -84,55 +67,33 @@ two_constants = {T: 2, K: 1, width: table(t, 1, 0), d_eluder: 1, beta: 1}
     constant="C = 19",
     covers=["eq-D.10"],
     uses=["eq-D.11", "section-D.3/scales"],
-    mutants=[Mutant("the hypothesis β ≥ 1 is dropped", {"least": 0}, {beta: Rational(1, 100)})],
 )
-def large_radius(least: int = 1) -> Proof:
-    wide, capped = exceeds(width, scale), smaller(width**2, scale**2)
-    slices = termwise(
-        le(smaller(width**2, 4 * scale**2) - capped, 3 * scale**2 * wide), scale_index
-    )
-    shifted = termwise(
-        eq(capped.subs(scale_index, scale_index - 1), smaller(width**2, 4 * scale**2)), scale_index
-    )
-    finest = 2 ** (-2 * K)
-    steps = [
-        sliced := Step(
-            le(width**2, finest + total(3 * scale**2 * wide, scale_index)),
-            by(slices, shifted, Telescope(capped, scale_index)),
-            "slice the squared width",
-        ),
-        Step(le(2**scale_index, 2**K), by(), "k is at most K"),
-        few := Step(
-            le(total(wide, t), (4 * beta / scale**2 + 1) * d_eluder),
-            by(bandits.large_widths.at({epsilon: scale})),
-            "few widths exceed a scale",
-        ),
-        Step(
-            le(scale, half),
-            by(toolbox.exp_of_log.at({x: scale_index * log(2), toolbox.big_y: 2})),
-            "k is at least 1",
-        ),
-        cost := Step(
-            le(3 * scale**2 * total(wide, t), 13 * beta * d_eluder),
-            by(few),
-            "the cost of one slice",
-        ),
-        tiny := Step(le(T * finest, 2), by(), "what lies below the finest scale"),
-        Step(le(log(2**K), log(T)), by(), "ln increases"),
-        levels := Step(le(K * log(2), log(T)), by(), "the number of slices"),
-        chain(
-            squares,
+def large_radius() -> CoqProof:
+    return CoqProof(
+        [
             (
-                "<=",
-                2 + 13 * beta * d_eluder * K,
-                by(termwise(sliced, t), termwise(cost, scale_index), tiny),
-                "sum over rounds and slices",
+                "Two members of one confidence set are close on the earlier inputs.",
+                "Σ (f − f′)² ≤ 4β",
+                "members_are_close",
             ),
-            ("<=", 19 * d_eluder * beta * (1 + log(T)), by(levels), "13/ln 2 is below 19"),
-        ),
-    ]
-    return concluding(
-        [*setting, ge(beta, least), le(2**K, T), lt(T, 2 * 2**K)], steps, two_constants
+            (
+                "Sort the rounds with w > ε into more than 4β/ε² lists. Each such round is "
+                "independent of one list, and no list grows longer than d.",
+                "number of rounds with w > ε ≤ d·(4β/ε² + 1)",
+                "few_are_wide",
+            ),
+            (
+                "The slice of w² between ε² and 4ε² is at most 3ε², and only those rounds have "
+                "one.",
+                "each slice sums to at most d·(12β + ¾)",
+                "sliced_squares",
+            ),
+            (
+                "There are log₂T slices, and what lies below the finest sums to 2 at most.",
+                "Σ w² ≤ 19·d·β·ln(eT)",
+                "squared_widths_sum",
+            ),
+        ],
     )
 
 
@@ -150,15 +111,18 @@ def large_radius(least: int = 1) -> Proof:
     slip=SMALL_RADII,
     repairs=["lemma-D.7"],
 )
-def any_radius() -> Refutation:
-    return Refutation(
-        Statement(setting, [le(squares, C * d_eluder * beta * (1 + log(T)))], [C]),
-        {**two_constants, beta: 1 / m},
-        grows=m,
-        start=2,
-        reason="The class holds the constants 0 and 1 on one action, and has dimension 1. The "
-        "empirical norm of no data is zero, so the first set holds both; after one observation it "
-        "holds one.",
+def any_radius() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "The empirical norm of no data is zero, so the first set holds both functions, "
+                "however small β is.",
+                "Σ w² ≥ 1 > C·β·ln(2e) for small β",
+                "first_width_is_one",
+            ),
+        ],
+        "The class holds the constants 0 and 1 on one action, and has dimension 1. There are two "
+        "rounds.",
     )
 
 
@@ -209,9 +173,17 @@ def dyadic_bins(factor: int = 4) -> Proof:
     fix="In the last bin, count the widths above 1/T.",
     repairs=["lemma-D.7"],
 )
-def last_scale() -> Refutation:
-    return Refutation(
-        Statement([le(2**K, T), lt(T, 2 * 2**K)], [ge(2 ** -(K + 1), 1 / T)]), {T: 2, K: 1}
+def last_scale() -> CoqRefutation:
+    return CoqRefutation(
+        [
+            (
+                "Take T = 2, so that K = 1.",
+                "2⁻⁽ᴷ⁺¹⁾ = ¼ < ½ = 1/T",
+                "last_scale",
+            ),
+        ],
+        statement=Statement([le(2**K, T), lt(T, 2 * 2**K)], [ge(2 ** -(K + 1), 1 / T)]),
+        witness={T: 2, K: 1},
     )
 
 

@@ -2,7 +2,8 @@
 
    index_policy   each arm once, then the largest index
    ucb            the index p̂ + √(ln T / 2n)
-   exp3           exponential weights on importance-weighted losses *)
+   exp3           exponential weights on importance-weighted losses
+   threshold_agent   a witness that knows the baseline's win rate *)
 From Coq Require Import Reals List.
 From OLE Require Import Definitions.Functions Definitions.Bandits.
 Import ListNotations.
@@ -38,3 +39,9 @@ Fixpoint estimated_loss (K : nat) (eta : R) (h : history) : nat -> R :=
 Definition exp3 (K T : nat) : learner :=
   let eta := sqrt (2 * ln (INR K) / (INR T * INR K)) in
   fun h => exponential_weights K eta (estimated_loss K eta h).
+
+(* For two arms, of which arm 0 is the baseline and wins half the time: play arm 1 while its index
+   is at least ½. After t rounds the index is p̂ + √(ln(t + 2)/n), so no horizon is needed. *)
+Definition threshold_choice (clock : nat) (h : history) :=
+  if pulls 1 h =? 0 then 1%nat else if Rle_dec (1 / 2) (ucb_index clock h 1) then 1%nat else 0%nat.
+Definition threshold_agent : learner := always (fun h => threshold_choice ((length h + 2) ^ 2) h).

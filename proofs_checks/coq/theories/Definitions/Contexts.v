@@ -1,6 +1,6 @@
 (* Play with contexts, and regret with a KL penalty.
 
-   setting, policy      nature draws a context, and the agent draws an arm for it
+   setting              nature draws a context, and the agent draws an arm for it
    expect_in, along     expectation over T rounds, and sums along a history
    plain_regret         the gaps of the arms that were played
    softmax, shortfall   the best policy under a KL penalty, and what another loses to it
@@ -20,17 +20,18 @@ Record setting := { contexts : nat; arms : nat; nature : learner }.
 Definition is_setting (S : setting) := (1 <= arms S)%nat /\ is_learner (contexts S) (nature S).
 
 (* pi h c a is the probability of playing arm a in the context c, after the history h. *)
-Definition policy := history -> nat -> nat -> R.
-Definition is_policy (S : setting) (pi : policy) := forall c, is_learner (arms S) (fun h => pi h c).
+Definition context_policy := history -> nat -> nat -> R.
+Definition is_policy (S : setting) (pi : context_policy) := forall c,
+  is_learner (arms S) (fun h => pi h c).
 
 (* A history records the context c and the arm a as one question, numbered c·K + a. *)
 Definition asked {X} (S : setting) (f : nat -> nat -> X) (q : nat) :=
   f (q / arms S)%nat (q mod arms S)%nat.
 
-Definition questions (S : setting) (pi : policy) : learner :=
+Definition questions (S : setting) (pi : context_policy) : learner :=
   fun h => asked S (fun c a => nature S h c * pi h c a).
 
-Definition expect_in (S : setting) (z : nat -> nat -> R) (pi : policy) :=
+Definition expect_in (S : setting) (z : nat -> nat -> R) (pi : context_policy) :=
   expect (contexts S * arms S) (fun q => sigmoid (asked S z q)) (questions S pi).
 
 (* The cost of a round may depend on the history before it, its context and its arm. *)

@@ -5,17 +5,15 @@
    sampler, draws_within    any joint law of N particles, each of which is near a given law
    independent_draws        the usual one
    soft_play, greedy_play   the softmax of the clipped index, and the largest index
-   penalised_regret_of_draws   each draw's own policy is judged, and not their average
-   eluder_dimension_at_most    in the sense of Russo and Van Roy (2013) *)
+   penalised_regret_of_draws   each draw's own policy is judged, and not their average *)
 From Coq Require Import Reals List.
 From OLE Require Import Definitions.Functions Definitions.Bandits Definitions.Ensembles.
 From OLE Require Import Definitions.Contexts.
+From OLE Require Export Definitions.Classes.
 Import ListNotations.
 Open Scope R_scope.
 
 Definition finite_class := nat -> nat -> nat -> R.
-
-Definition surprise (z : R) (won : bool) := - ln (if won then sigmoid z else 1 - sigmoid z).
 
 Fixpoint class_loss (S : setting) (z : nat -> nat -> R) (h : history) : R :=
   match h with
@@ -40,7 +38,6 @@ Definition draws_within (D : sampler) (M N : nat) (mu : learner) (error : nat ->
     <= error (length h).
 
 (* The particles of the draw w are its digits in base M. *)
-Fixpoint digit (M w i : nat) : nat := match i with O => w mod M | S k => digit M (w / M) k end.
 Fixpoint product_odds (M N : nat) (mu : nat -> R) (w : nat) : R :=
   match N with O => 1 | S n => product_odds M n mu (w / M) * mu (w mod M)%nat end.
 Definition independent_draws (M N : nat) (mu : learner) :=
@@ -56,7 +53,7 @@ Definition greedy_play S F D N kappa (w c : nat) :=
   first_best (arms S) (index_of_draw F D N kappa w c).
 
 (* Draw the particles, and then the arm. *)
-Definition with_draws (D : sampler) (play : nat -> nat -> nat -> R) : policy :=
+Definition with_draws (D : sampler) (play : nat -> nat -> nat -> R) : context_policy :=
   fun h c a => sum (draws D) (fun w => odds D h w * play w c a).
 
 Definition penalised_regret_of_draws S z D play eta (reference : nat -> nat -> R) (T : nat) :=
@@ -64,27 +61,8 @@ Definition penalised_regret_of_draws S z D play eta (reference : nat -> nat -> R
     sum (draws D) (fun w => odds D h w * shortfall (arms S) eta (reference c) (z c) (play w c)))).
 
 (* The truth is drawn from the prior. *)
-Definition bayesian_regret S (M : nat) (F : finite_class) (pi : policy) (T : nat) :=
+Definition bayesian_regret S (M : nat) (F : finite_class) (pi : context_policy) (T : nat) :=
   sum M (fun j => expect_in S (F j) pi T (plain_regret S (F j))) / INR M.
-
-Fixpoint sum_over {X} (inputs : list X) (f : X -> R) : R :=
-  match inputs with [] => 0 | x :: others => sum_over others f + f x end.
-
-(* At each input, two functions differ by more than ε, though at all earlier inputs together they
-   differ by at most ε in the Euclidean norm. The latest input comes first. *)
-Fixpoint eludes {Theta X} (is_member : Theta -> Prop) (f : Theta -> X -> R) epsilon (inputs :
-  list X) :=
-  match inputs with
-  | [] => True
-  | x :: earlier => eludes is_member f epsilon earlier /\
-      exists s t, is_member s /\ is_member t /\ epsilon < Rabs (f s x - f t x) /\
-        sum_over earlier (fun y => (f s y - f t y) ^ 2) <= epsilon ^ 2
-  end.
-
-Definition eluder_dimension_at_most {Theta X} is_member (f : Theta -> X -> R) (scale : R) (d :
-  nat) :=
-  forall epsilon inputs, scale <= epsilon -> eludes is_member f epsilon inputs ->
-    (length inputs <= d)%nat.
 
 (* On two arms with a free pair, the learner's policy is the law of its first arm. *)
 Definition first_arm_law (pi : learner) (h : history) (a : nat) :=

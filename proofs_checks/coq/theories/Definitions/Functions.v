@@ -22,6 +22,15 @@ Definition kl (p q : R) := p * (ln p - ln q) + (1 - p) * (ln (1 - p) - ln (1 - q
 Definition entropy (p : R) := - p * ln p - (1 - p) * ln (1 - p).
 Definition phi (x : R) := x - 1 - ln x.
 
+(* The BTL loss of one comparison with the logit z. *)
+Definition surprise (z : R) (won : bool) := - ln (if won then sigmoid z else 1 - sigmoid z).
+
+(* Digit i of w, in base M. *)
+Fixpoint digit (M w i : nat) : nat := match i with O => w mod M | S k => digit M (w / M) k end.
+
+Fixpoint sum_over {X} (items : list X) (f : X -> R) : R :=
+  match items with nil => 0 | cons x others => sum_over others f + f x end.
+
 Definition exceeds (x y : R) := if Rlt_dec y x then 1 else 0.
 Definition reaches (x y : R) := if Rle_dec y x then 1 else 0.
 

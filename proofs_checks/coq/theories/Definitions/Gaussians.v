@@ -4,13 +4,14 @@
    is_integral           the limit of iterated Riemann integrals over the cubes [−n, n]ᵈ
    is_kl                 the divergence of one density from another
    gaussian, mixture     the densities of N(m, v I) and of the smoothed particles
+   are_standard_gaussians   N independent standard Gaussians, under a law
    is_smoothed_kl        Definition 3.1, for the prior N(theta0, sigma0² I) and the bandwidth h
    closed_form           the right side of the second display of Theorem 3.2
 
    is_RInt g a b v is Coquelicot's "g has the Riemann integral v from a to b". *)
 From Coq Require Import Reals.
 From Coquelicot Require Import Coquelicot.
-From OLE Require Import Definitions.Functions.
+From OLE Require Import Definitions.Functions Definitions.Laws.
 Open Scope R_scope.
 
 Definition point := nat -> R.
@@ -32,6 +33,14 @@ Definition is_kl (d : nat) (p q : point -> R) := is_integral d (fun x => p x * l
 
 Definition gaussian (d : nat) (m : point) (v : R) (x : point) :=
   exp (- distance2 d x m / (2 * v)) / sqrt (2 * PI * v) ^ d.
+
+(* Products of positive continuous functions, one of each coordinate, have the means that the
+   Gaussian density gives them. That determines the law. *)
+Definition are_standard_gaussians {Omega} (Pr : law Omega) (N : nat) (xi : Omega -> point) :=
+  forall (f : nat -> R -> R) v, (forall j x, continuous (f j) x) ->
+    let product (x : point) := exp (sum N (fun j => f j (x j))) in
+    is_integral N (fun x => gaussian N (fun _ => 0) 1 x * product x) v ->
+    has_mean Pr (fun w => product (xi w)) /\ mean Pr (fun w => product (xi w)) = v.
 
 Definition mixture (d N : nat) (theta : nat -> point) (v : R) (x : point) :=
   sum N (fun i => gaussian d (theta i) v x) / INR N.

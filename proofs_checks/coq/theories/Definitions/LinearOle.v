@@ -84,10 +84,11 @@ Fixpoint linear_particles (P : linear_problem) (A : linear_agent) (h : history) 
 Definition linear_index P A (kappa : R) (h : history) (c a : nat) :=
   ensemble_index (swarm A) kappa (fun n => true_logits P (linear_particles P A h n) c a).
 
-Definition linear_greedy (P : linear_problem) A kappa : policy :=
+Definition linear_greedy (P : linear_problem) A kappa : context_policy :=
   fun h c => first_best (arms P) (linear_index P A kappa h c).
 
-Definition linear_soft (P : linear_problem) A kappa eta (reference : nat -> nat -> R) : policy :=
+Definition linear_soft (P : linear_problem) A kappa eta (reference : nat -> nat -> R) :
+  context_policy :=
   fun h c => softmax (arms P) eta (reference c) (fun a => project (linear_index P A kappa h c a)).
 
 (* Here an arm is a trajectory, and plan p leads to it with the known probability leads c p a. *)
@@ -95,7 +96,7 @@ Definition plan_value (K : nat) (leads : nat -> nat -> R) (score : nat -> R) (p 
   sum K (fun a => leads p a * score a).
 Definition chosen_plan (P : linear_problem) A kappa plans (leads : nat -> nat -> nat -> R) h c :=
   argmax plans (plan_value (arms P) (leads c) (linear_index P A kappa h c)).
-Definition linear_planner P A kappa plans leads : policy :=
+Definition linear_planner P A kappa plans leads : context_policy :=
   fun h c => leads c (chosen_plan P A kappa plans leads h c).
 
 (* Across the N particles, the noise has the mean 0 and the covariance I,
@@ -128,6 +129,6 @@ Definition linear_radius (d T : nat) (delta pull : R) :=
 Definition linear_optimism (N : nat) (E : R) := 39 / 100 * E / sqrt (INR N / (INR N - 1)).
 
 (* Regret is at most `bound` with probability 1 − δ, and at most 2δT more in expectation. *)
-Definition has_regret_at_most (S : setting) z (pi : policy) (T : nat) (delta bound : R) :=
+Definition has_regret_at_most (S : setting) z (pi : context_policy) (T : nat) (delta bound : R) :=
   expect_in S z pi T (fun h => exceeds (plain_regret S z h) bound) <= delta /\
   expect_in S z pi T (plain_regret S z) <= bound + 2 * delta * INR T.

@@ -4,9 +4,9 @@
    state_law                the law of the state after t steps from the initial law rho
    value, action_value      over H steps, numbered from 0
    hybrid                   one policy before step h, and another from then on
-   discounted_value, discounted_action_value, occupancy       of a stationary policy
+   discounted_value, discounted_action_value       of a stationary policy
 
-   Values are sums of expected rewards; Bellman's equation and the flow equation are not assumed.
+   Values are sums of expected rewards; Bellman's equation is not assumed.
    Series u is Coquelicot's sum of the infinite series u. *)
 From Coq Require Import Reals.
 From Coquelicot Require Import Coquelicot.
@@ -40,7 +40,7 @@ Definition value M pi rho (H : nat) := sum H (step_reward M pi rho).
 Definition action_value M (pi : policy) (H h s a : nat) :=
   reward M s a + value M (fun t => pi (S h + t)%nat) (transition M s a) (H - S h).
 
-Definition hybrid (before after : policy) (h : nat) : policy :=
+Definition hybrid {Rule} (before after : nat -> Rule) (h : nat) : nat -> Rule :=
   fun t => if t <? h then before t else after t.
 
 Definition discounted_value M (gamma : R) (pi : nat -> nat) rho :=
@@ -48,6 +48,3 @@ Definition discounted_value M (gamma : R) (pi : nat -> nat) rho :=
 
 Definition discounted_action_value M gamma pi (s a : nat) :=
   reward M s a + gamma * discounted_value M gamma pi (transition M s a).
-
-Definition occupancy M (gamma : R) (pi : nat -> nat) rho (s : nat) :=
-  (1 - gamma) * Series (fun t => gamma ^ t * state_law M (fun _ => pi) rho t s).

@@ -61,7 +61,11 @@ Definition are_balanced_signs (N : nat) (xi : nat -> R) :=
 Definition mean_at_most {Omega} (Pr : law Omega) (f : Omega -> R) (bound : R) :=
   has_mean Pr f /\ mean Pr f <= bound.
 
-(* N independent standard Gaussians meet both with equality: see gaussians_have_these_moments. *)
+(* Some random variable above f has a mean of `bound` or less. So has f, if it is measurable. *)
+Definition expectation_at_most {Omega} (Pr : law Omega) (f : Omega -> R) (bound : R) :=
+  exists g, mean_at_most Pr g bound /\ forall w, f w <= g w.
+
+(* N independent standard Gaussians meet both with equality. *)
 Definition has_gaussian_tails {Omega} (Pr : law Omega) (N : nat) (xi : Omega -> nat -> R) :=
   (forall l, mean_at_most Pr (fun w => exp (l * sum N (xi w))) (exp (INR N * l ^ 2 / 2))) /\
   (forall l, l < 1 / 2 -> mean_at_most Pr

@@ -127,24 +127,41 @@ Proof.
     intros p H; apply ucb_is_good; [intros a; specialize (H a); lra | apply sigmoid_chances].
 Qed.
 
+(* Claims: prop-I.2/threshold-agent
+   Pin: 316f685f *)
+Theorem threshold_agent_pulls : forall r g T, 0 < g ->
+  let p := win_rate r 0 in let c := sqrt (ln (INR T + 2)) in
+  (p 1%nat = 1 / 2 + g -> expected_pulls 2 p threshold_agent T 0 <= 1 / (4 * g ^ 2)) /\
+  (p 1%nat = 1 / 2 - g -> expected_pulls 2 p threshold_agent T 1
+    <= 1 + (2 * c ^ 2 + sqrt 2 * c * sqrt PI + 2) / (2 * g ^ 2)) /\
+  uniformly_good_on_btl 2 0 (fun _ => threshold_agent).
+Proof.
+  intros; split; [|split]; intros;
+    [now apply baseline_pulls_at | now apply rival_pulls_at | apply threshold_is_good].
+Qed.
+
+(* Meets: threshold_agent_pulls *)
+Example a_better_rival : 0 < win_rate INR 0 1 - 1 / 2.
+Proof. rewrite <- sigmoid_at_zero; apply Rlt_Rminus, sigmoid_increasing; simpl; lra. Qed.
+
 (* Claims: prop-I.2/btl-only
-   Pin: 804ea8a5
-   Lacks: This agent knows the horizon T, and the claim's threshold agent does not. *)
+   Pin: d3a324e1 *)
 Theorem paper_constant_fails_on_btl :
   let r a := if a =? 0 then 3 / 10 else 7 / 10 in
   let p := win_rate r 0 in
-  exists agent, uniformly_good_on_btl 2 0 agent /\
+  let agent (T : nat) := threshold_agent in
+  uniformly_good_on_btl 2 0 agent /\
     (exists B, for_large (fun T => expected_regret 2 r 0 (agent T) T <= B)) /\
     ~ liminf_at_least (fun T => expected_regret 2 r 0 (agent T) T / ln (INR T))
         (sum_where 2 (is_worse 2 r) (fun a => gap 2 r a / kl (p a) (maximum 2 p))).
 Proof.
-  intros r p; exists threshold_agent; split; [apply threshold_is_good|].
+  intros r p agent; unfold agent; split; [apply threshold_is_good|].
   assert (top : maximum 2 r = r 1%nat) by (apply maximum_is;
     [lia | intros [|b] _; unfold r; simpl; lra]).
   assert (gap 2 r 0 = 2 / 5 /\ gap 2 r 1 = 0) as [worse best] by (unfold gap; rewrite top; unfold r;
     simpl; lra).
   destruct (baseline_pulls r) as [B bounded]; [unfold r; simpl; lra|].
-  assert (small : for_large (fun T => expected_regret 2 r 0 (threshold_agent T) T <= 2 / 5 * B)).
+  assert (small : for_large (fun T => expected_regret 2 r 0 threshold_agent T <= 2 / 5 * B)).
   { apply (for_large_imply _ _ bounded); intros T H; unfold expected_regret, regret.
     rewrite expected_total; [|apply threshold_is_learner | apply sigmoid_chances].
     cbn [sum]; rewrite worse, best; lra. }
@@ -176,7 +193,8 @@ Proof. exists 2%nat, 2%nat, bool, fair_coin, INR, (fun _ _ => either 0 1); by_in
 (* Claims: section-I/uniformly-good *)
 Theorem section_I_uniformly_good : Ledger.section_I_uniformly_good.
 Proof.
-  intros (C & HC & holds); destruct (for_large_and _ _ holds (for_large_INR (C ^ 2 + 1))) as [T both].
+  intros (C & HC & holds); destruct (for_large_and _ _ holds (for_large_INR (C ^ 2 + 1))) as
+    [T both].
   destruct (both T (le_n T)) as [H large].
   pose proof (pow2_ge_0 C); pose proof (sqrt_pos (INR T)); pose proof (sqrt_sqrt _ (pos_INR T)).
   assert (1 <= T)%nat by (apply (INR_lt 0); simpl; lra); assert (C < sqrt (INR T)) by nra.

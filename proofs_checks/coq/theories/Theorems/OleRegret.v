@@ -37,13 +37,12 @@ Proof. intros; apply regret_with_signs; auto using rounds_limit_regret. Qed.
 
 (* The seed w gives the starting particles, and the noise xi w t of round t. *)
 (* Claims: theorem-5.1/ole-gaussian
-   Pin: 8f2a51e4
-   Lacks: Coq has no Gaussian law. That independent Gaussians have these moments is shown only
-   for their density, and that the regret has a mean over the seed is assumed. *)
+   Pin: 8f2a51e4 *)
 Theorem ole_with_gaussian_noise : forall K r baseline T N delta Omega (Pr : law Omega) start xi,
   (baseline < K)%nat -> (forall a, (a < K)%nat -> 0 <= r a <= 1) ->
   (1 <= T)%nat -> (2 <= N)%nat -> 0 < delta < 1 -> 32 * ln (4 * INR K * INR T / delta) <= INR N ->
-  (forall t a, has_gaussian_tails Pr N (fun w => xi w t a)) ->
+  (forall t a, are_standard_gaussians Pr N (fun w => xi w t a) \/
+    has_gaussian_tails Pr N (fun w => xi w t a)) ->
   let kappa := 36 / 10 * union_optimism K T delta in
   let agent w := ole K baseline N kappa (start w) (fun h => xi w (length h)) in
   let G := exploration (73 / 100 + 1536 / 1000 * kappa * sqrt (INR N / (INR N - 1))) in
@@ -51,11 +50,12 @@ Theorem ole_with_gaussian_noise : forall K r baseline T N delta Omega (Pr : law 
   let mean_regret w := expected_regret K r baseline (agent w) T in
   let excess w :=
     chance_of_regret_above K r baseline (agent w) T (bound 1 (G (sqrt (ln (INR K / delta))))) in
-  (has_mean Pr mean_regret ->
-    mean Pr mean_regret <= bound (1 + INR T * delta) (G 1) + INR T * delta) /\
-  (has_mean Pr excess -> mean Pr excess <= 2 * delta).
+  expectation_at_most Pr mean_regret (bound (1 + INR T * delta) (G 1) + INR T * delta) /\
+  expectation_at_most Pr excess (2 * delta).
 Proof.
-  intros until bound; intros either; apply regret_with_gaussians; auto.
+  intros until xi; intros ? ? ? ? ? ? noise; intros until bound; intros either.
+  apply regret_with_gaussians; auto;
+    [|intros t a; destruct (noise t a); auto using gaussians_have_tails].
   destruct either as [-> | ->]; auto using gaps_limit_regret, rounds_limit_regret.
 Qed.
 
@@ -82,19 +82,4 @@ Proof.
   pose proof (sigmoid_range x) as H; pose proof (exp_pos (- x)).
   unfold btl_loss, loss_gradient, sigmoid in *; generalize (INR (wins a h)) (INR (pulls a h)).
   intros; auto_derive; [repeat split; lra | field; lra].
-Qed.
-
-(* Meets: ole_with_gaussian_noise *)
-Example gaussians_have_these_moments : forall N l, let density := gaussian N (fun _ => 0) 1 in
-  is_integral N (fun x => density x * exp (l * sum N x)) (exp (INR N * l ^ 2 / 2)) /\
-  (l < 1 / 2 -> is_integral N (fun x => density x * exp (l * sum N (fun i => x i ^ 2)))
-    (exp (- INR N * ln (1 - 2 * l) / 2))).
-Proof.
-  intros N l; split; [apply (gaussian_tilted N l 1) | intros Hl; apply (gaussian_tilted N 0 (/ (1 - 2 * l)))];
-    try apply Rinv_0_lt_compat; try lra; intros x.
-  - rewrite (sum_ext _ (fun j => _ + _) (fun j => l * x j - l ^ 2 / 2)) by (intros; rewrite ln_1; field).
-    rewrite sum_minus, sum_scale, sum_constant; lra.
-  - rewrite (sum_ext _ (fun j => _ + _) (fun j => l * x j ^ 2 + ln (1 - 2 * l) / 2))
-      by (intros; rewrite ln_Rinv by lra; field; lra).
-    rewrite sum_plus, sum_scale, sum_constant; lra.
 Qed.

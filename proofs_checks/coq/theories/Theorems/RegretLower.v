@@ -3,8 +3,6 @@
    root_lower_bound           every learner has regret of order √T on one of two instances
    main_theorem_fails         so no constants make Theorem 5.1 or Remark 5.2 true
    corollary_fails            nor Corollary 5.3
-   episodic_bound_fails, discounted_bound_fails, summed_advantages_fail
-                              nor the bounds for MDPs, on the bandit that a one-state MDP is
    hidden_states_add_nothing  "every learner" includes every agent with a random state, such as OLE
 
    The constants C, k and d may depend on delta, and d stands for the eluder dimension, or any
@@ -22,7 +20,7 @@ Theorem root_lower_bound : forall pi T, is_learner 4 pi -> (1 <= T)%nat ->
     + expect_on_two_arms (- theta) pi T (fun regret => regret)) / 2 >= sqrt (INR T) / 4.
 Proof. intros pi T valid HT; cbv zeta; pose proof (root_regret pi T valid HT); lra. Qed.
 
-(* Meets: root_lower_bound, summed_advantages_fail *)
+(* Meets: root_lower_bound *)
 Example a_learner : is_learner 4 (fun _ _ => 1 / INR 4).
 Proof. apply uniform_is_learner; lia. Qed.
 
@@ -58,34 +56,6 @@ Proof.
   cbn [constant_schedule step_size ensemble_size batch_size]; rewrite !constant_sums by easy; lra.
 Qed.
 
-(* Claims: theorem-6.2, eq-F.1
-   Pin: 26995cbb
-   Lacks: It is stated for the bandit; that an MDP with one state and horizon 1 is this bandit is
-   left to the reader. *)
-Theorem episodic_bound_fails : forall C k d v sigma delta, delta < 1 / 4 ->
-  let H := 1 in
-  for_large (fun T => let s := growing_schedule T in is_schedule s /\
-    ~ achievable two_arm_class T delta
-      (polylog C k T * (H ^ 2 * d * ln (INR T) + H * approximation s v sigma T))).
-Proof.
-  intros C k d v sigma delta Hdelta H.
-  apply (no_polylog_bound C k (H ^ 2 * d) H v sigma delta (fun L A => H ^ 2 * d * L + H * A));
-    intros; lra.
-Qed.
-
-(* Claims: eq-F.2
-   Pin: 2469e61a
-   Lacks: It is stated for the bandit; that a discounted MDP with one state is this bandit is left
-   to the reader. *)
-Theorem discounted_bound_fails : forall C k d v sigma gamma delta, delta < 1 / 4 ->
-  for_large (fun T => let s := growing_schedule T in is_schedule s /\
-    ~ achievable two_arm_class T delta
-      (polylog C k T * ((d * ln (INR T) + approximation s v sigma T) / (1 - gamma) ^ 3))).
-Proof.
-  intros; apply (no_polylog_bound C k (d / (1 - gamma) ^ 3) (/ (1 - gamma) ^ 3) v sigma delta
-    (fun L A => (d * L + A) / (1 - gamma) ^ 3)); intros; lra.
-Qed.
-
 (* The seed w holds all of an agent's random draws, so `agent w` is its rule once they are fixed.
    One learner then has the agent's expectation of everything, on every instance. *)
 (* Meets: root_lower_bound, main_theorem_fails, corollary_fails *)
@@ -100,11 +70,12 @@ Proof.
 Qed.
 
 (* Some bounds can be met: that of T is. *)
-(* Meets: main_theorem_fails, corollary_fails, episodic_bound_fails, discounted_bound_fails *)
+(* Meets: main_theorem_fails, corollary_fails *)
 Example a_linear_bound_is_achievable : forall T,
   1 / 5 < 1 / 4 /\ achievable two_arm_class T (1 / 5) (INR T).
 Proof.
-  intros T; split; [lra|]; eexists; split; [apply a_learner|]; intros x H%in_unit_ball.
+  intros T; split; [lra|]; eexists; split; [apply a_learner|];
+    intros x H%(@in_unit_ball 2 two_arms).
   set (theta := x 0%nat) in *; change (expect_on_two_arms theta (fun _ _ => 1 / INR 4) T
     (reaches (INR T)) >= 1 - 1 / 5).
   assert (chances : are_chances (duel_win_rate 2 (two_arms theta))) by apply sigmoid_chances.
@@ -114,20 +85,4 @@ Proof.
     + destruct (two_arm_regret theta h) as (? & -> & _); nra.
     + rewrite <- (Ropp_involutive theta); destruct (two_arm_regret (- theta) h) as (? & _ & ->);
         nra.
-Qed.
-
-(* Claims: section-F.3/advantages
-   Pin: d1440a3c
-   Lacks: It is stated for the bandit; that with one state the advantages are its gaps is left to
-   the reader. *)
-Theorem summed_advantages_fail : forall C k d,
-  for_large (fun T => forall pi, is_learner 4 pi -> exists theta, -1 <= theta <= 1 /\
-    expect_on_two_arms theta pi T (fun regret => regret) > polylog C k T * (d * ln (INR T))).
-Proof.
-  intros; apply (for_large_imply _ _ (polylog_below_root C k d 0 (1 / 4) ltac:(lra))).
-  intros T [HT small] pi valid.
-  destruct (root_regret pi T valid) as [_ B]; [lia|]; destruct (small_gap T) as [Hx _]; [lia|].
-  set (x := 1 / sqrt (INR T)) in *.
-  destruct (Rle_dec (sqrt (INR T) / 4) (expect_on_two_arms x pi T (fun r => r)));
-    [exists x | exists (- x)]; lra.
 Qed.

@@ -3,7 +3,7 @@
    root_steps, logarithmic_ensemble              two printed sums are not polylogarithmic
    section_G_3_harmonic, doubling                the sums that are
    lemma_E_3_repaired                            the bias of Langevin's step, for a linear drift *)
-From OLE Require Import Proofs.Analysis.Means Proofs.Analysis.Calculus Definitions.PrintedBounds.
+From OLE Require Import Proofs.Ensembles.Bias Proofs.Analysis.Means Proofs.Analysis.Calculus Definitions.PrintedBounds.
 From OLE Require Ledger.
 From Coq Require Import List.
 Import ListNotations.
@@ -135,23 +135,12 @@ Example the_sizes_double : map (fun t => 2 ^ Nat.log2 t)%nat [1; 2; 3; 4; 7; 8]%
 Proof. easy. Qed.
 
 (* Claims: lemma-E.3/repaired
-   Lacks: There is no chain here. That (1 − aη)ᵗ and exp(−aηt) are the means of the chain and of the
-   diffusion, and 2β/(a(2 − aη)) the chain's stationary variance, is left to the reader. *)
+   Lacks: These are the formulas alone; euler_chain has the chain. *)
 Theorem lemma_E_3_repaired : Ledger.lemma_E_3_repaired.
 Proof.
   intros T a beta eta _ Ha Hbeta Heta small; set (x := a * eta) in *;
     assert (0 < x) by (unfold x; nra).
-  assert (bias : forall t, 0 <= exp (- a * eta * INR t) - (1 - x) ^ t <= x).
-  { pose proof (exp_tangent (- x)); pose proof (exp_below_parabola (- x) ltac:(lra)).
-    induction t; [simpl; rewrite Rmult_0_r, exp_0; lra|].
-    assert (exp (- a * eta * INR t) <= 1) by (rewrite <- exp_0; apply exp_le;
-      pose proof (pos_INR t); unfold x in *; nra).
-    pose proof (exp_pos (- a * eta * INR t)).
-    replace (- a * eta * INR (S t)) with (- a * eta * INR t + - x) by (rewrite S_INR; unfold x;
-      ring).
-    rewrite exp_plus; simpl; set (flow := exp (_ * _)) in *; set (chain := (1 - x) ^ t) in *.
-    assert (0 <= flow * (exp (- x) - (1 - x)) <= x ^ 2 / 2) by (split; nra); clearbody x flow chain;
-      split; nra. }
+  pose proof (fun t => euler_bias a eta t H small) as bias; fold x in bias.
   repeat split; try (intros t _; specialize (bias t); lra).
   - unfold sum_to; rewrite <- sum_scale; apply sum_le; intros; apply bias.
   - replace (_ - _ / a) with (beta * eta / (2 - x)) by (unfold x in *; field; lra).
@@ -161,3 +150,44 @@ Qed.
 (* Meets: lemma_E_3_repaired *)
 Example lemma_E_3_repaired_met : Ledger.lemma_E_3_repaired_hypotheses.
 Proof. exists 3%nat, 1, 1, (1 / 2); by_inspection. Qed.
+
+(* The chain starts at 1, and its noise has the mean 0. *)
+(* Claims: lemma-E.3/repaired
+   Pin: b43ee8a0 *)
+Theorem euler_chain : forall Omega (Pr : law Omega) a eta beta,
+  0 < a -> 0 < eta -> 0 < beta -> a * eta <= 1 / 2 ->
+  let step x xi := x - eta * (a * x) + sqrt (2 * eta * beta) * xi in
+  let has (f : Omega -> R) m := has_mean Pr f /\ mean Pr f = m in
+  (forall x xi : nat -> Omega -> R, (forall w, x O w = 1) -> (forall t, has (xi t) 0) ->
+    (forall t w, x (S t) w = step (x t w) (xi t w)) ->
+    forall t, 0 <= exp (- a * eta * INR t) - mean Pr (x t) <= a * eta) /\
+  forall (x xi : Omega -> R) v, has (fun w => xi w ^ 2) 1 -> has (fun w => x w * xi w) 0 ->
+    has (fun w => x w ^ 2) v -> has (fun w => step (x w) (xi w) ^ 2) v -> v - beta / a
+      <= eta * beta.
+Proof.
+  intros Omega Pr a eta beta Ha Heta Hbeta small step has; assert (0 < a * eta) by nra; split.
+  - intros x xi start noise next t; enough (mean_is Pr (x t) ((1 - a * eta) ^ t)) as [_ ->]
+      by now apply euler_bias.
+    induction t; [eapply mean_is_ext; [apply mean_is_constant | now intros]|].
+    eapply (mean_is_linear Pr (1 - a * eta));
+      [apply IHt | apply (mean_is_scale Pr (sqrt (2 * eta * beta))), (noise t) | |];
+      [intros; rewrite next; unfold step | simpl]; ring.
+  - intros x xi v unit apart before after;
+    pose proof (sqrt_sqrt (2 * eta * beta) ltac:(nra)) as root.
+    set (s := sqrt _) in *; assert
+      (v = (1 - a * eta) ^ 2 * v + (2 * (1 - a * eta) * s * 0 + s * s * 1)) as E.
+    { apply (mean_is_eq Pr (fun w => step (x w) (xi w) ^ 2) (fun w =>
+        (1 - a * eta) ^ 2 * x w ^ 2 + (2 * (1 - a * eta) * s * (x w * xi w) + s * s * xi w ^ 2)));
+        [intros; unfold step; ring | easy|].
+      repeat apply mean_is_plus; now apply mean_is_scale. }
+    rewrite root in E; assert (v * a * (2 - a * eta) = 2 * beta)
+      by (apply (Rmult_eq_reg_l eta); lra).
+    replace v with (2 * beta / (a * (2 - a * eta))) by (rewrite <- H0; field; lra).
+    replace (_ - beta / a) with (beta * eta / (2 - a * eta)) by (field; lra).
+    apply Rle_div_l; [lra|]; assert (0 < beta * eta) by nra; nra.
+Qed.
+
+(* Meets: euler_chain *)
+Example a_fair_sign : mean fair_coin (either 1 (-1)) = 0 /\
+  mean fair_coin (fun w => either 1 (-1) w ^ 2) = 1.
+Proof. simpl; lra. Qed.

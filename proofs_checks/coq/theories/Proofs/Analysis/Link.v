@@ -13,6 +13,9 @@ Proof.
   rewrite sigmoid_exp; pose proof (exp_pos x); split; [apply Rlt_div_r | apply Rlt_div_l]; lra.
 Qed.
 
+Lemma sigmoid_at_zero : sigmoid 0 = 1 / 2.
+Proof. unfold sigmoid; rewrite Ropp_0, exp_0; lra. Qed.
+
 Lemma sigmoid_logit p : 0 < p < 1 -> sigmoid (logit p) = p.
 Proof.
   intros H; rewrite sigmoid_exp; unfold logit;
@@ -116,6 +119,7 @@ Proof.
     auto using slope_at_most, Rmin_l, Rmin_r, Rmax_l, Rmax_r.
 Qed.
 
+(* A coin is at no divergence from itself. *)
 Lemma kl_same p : kl p p = 0.
 Proof. unfold kl; ring. Qed.
 

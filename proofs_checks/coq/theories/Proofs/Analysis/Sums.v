@@ -39,6 +39,9 @@ Proof. induction n; simpl; [rewrite sum_constant; lra | now rewrite sum_plus, IH
 Lemma sum_first n f : sum (S n) f = f O + sum n (fun i => f (S i)).
 Proof. induction n; simpl in *; lra. Qed.
 
+Lemma sum_split n m f : sum (n + m) f = sum n f + sum m (fun i => f (n + i)%nat).
+Proof. induction m; [rewrite Nat.add_0_r | rewrite Nat.add_succ_r]; simpl; lra. Qed.
+
 Lemma sum_nonneg n f : (forall i, (i < n)%nat -> 0 <= f i) -> 0 <= sum n f.
 Proof. intros H; apply sum_le in H; rewrite sum_constant in H; lra. Qed.
 
@@ -97,9 +100,6 @@ Proof. intros Ha H; apply Rle_antisym; [apply H, argmax_lt; lia | now apply maxi
 
 Lemma reaches_range x y : 0 <= reaches x y <= 1.
 Proof. unfold reaches; destruct Rle_dec; lra. Qed.
-
-Lemma reaches_le x y x' y' : (y <= x -> y' <= x') -> reaches x y <= reaches x' y'.
-Proof. unfold reaches; do 2 destruct Rle_dec; lra. Qed.
 
 Lemma INR_ge_1 n : (1 <= n)%nat -> 1 <= INR n.
 Proof. apply (le_INR 1). Qed.

@@ -22,7 +22,8 @@ Proof. rewrite <- mult_INR; apply INR_ge_1; nia. Qed.
 Let level : 8 / 10 <= x /\ ln (INR K * INR T / delta) <= x ^ 2 - 2 / 3.
 Proof.
   assert (large : 1 <= INR K * INR T / delta) by (apply Rle_div_r; lra).
-  pose proof (ln_nonneg _ large); pose proof (ln_beyond 2 3 ltac:(lra) ltac:(lra)) as two; simpl in two.
+  pose proof (ln_nonneg _ large); pose proof (ln_beyond 2 3 ltac:(lra) ltac:(lra)) as two;
+    simpl in two.
   assert (x ^ 2 = ln 2 + ln (INR K * INR T / delta)).
   { unfold x, union_optimism; unfold Rdiv in *; rewrite !Rmult_assoc in *.
     rewrite ln_mult, pow2_sqrt; lra. }
@@ -39,7 +40,8 @@ Lemma regret_with_fixed_noise bias low high kappa A B start noise :
   0 <= bias -> 1 <= high -> 0 <= kappa -> 0 <= A -> x ^ 2 - 2 / 3 <= (4 * A / (51 / 10)) ^ 2 ->
   A = (low - 28 / 100 * high) * kappa - (4 / 10 * high + bias) ->
   B = 4 / 10 * high + bias + 128 / 100 * high * kappa * bessel ->
-  (forall a h, (a < K)%nat -> (1 <= length h <= T)%nat -> noise_within N bias low high (noise h a)) ->
+  (forall a h, (a < K)%nat -> (1 <= length h <= T)%nat ->
+    noise_within N bias low high (noise h a)) ->
   meets_bound (ole K baseline N kappa start noise) B.
 Proof.
   intros Hbias Hhigh Hkappa HA optimistic EA -> tame; apply confident_regret with (A := A); auto.
@@ -76,7 +78,8 @@ Proof.
   { intros t _; apply (at_most_sum Pr K (fun a w => strays N (xi w (S t) a))); intros a _.
     apply strays_rarely, gaussians. }
   split; [easy|]; apply (Rle_trans _ _ _ rare).
-  assert (small : exp (- INR N / 32) <= exp (- ln (4 * INR K * INR T / delta))) by (apply exp_le; lra).
+  assert (small : exp (- INR N / 32) <= exp (- ln (4 * INR K * INR T / delta)))
+    by (apply exp_le; lra).
   rewrite exp_Ropp, exp_ln, Rinv_div in small by (apply Rdiv_lt_0_compat; lra).
   apply Rle_div_r in small; lra.
 Qed.
@@ -97,10 +100,12 @@ Qed.
 
 Let on_average f c most : 0 <= c -> 0 <= most ->
   (forall w, f w <= most /\ (meets_bound (agent w) B -> f w <= c)) ->
-  has_mean Pr f -> mean Pr f <= c + most * delta.
+  expectation_at_most Pr f (c + most * delta).
 Proof.
-  intros Hc Hmost H F; destruct faults_are_rare as [finite rare].
-  average Pr f <= (fun w => c + most * faults w); [|clear - rare Hmost; nra].
+  intros Hc Hmost H; destruct faults_are_rare as [finite rare].
+  eassert (mean_is Pr (fun w => c + most * faults w) _) as [F E] by find_mean.
+  exists (fun w => c + most * faults w); split;
+    [split; [easy | rewrite E; clear - rare Hmost; nra]|].
   intros w; destruct (without_faults w) as [nonneg sound], (H w) as [always good].
   destruct (Rlt_le_dec (faults w) 1) as [small%sound%good | large];
     [clear - small nonneg Hmost | clear - large always Hc Hmost]; nra.
@@ -111,9 +116,9 @@ Lemma regret_with_gaussians :
   let mean_regret w := expected_regret K r baseline (agent w) T in
   let excess w := chance_of_regret_above K r baseline (agent w) T
     (bound 1 (exploration B (sqrt (ln (INR K / delta))))) in
-  (has_mean Pr mean_regret ->
-    mean Pr mean_regret <= bound (1 + INR T * delta) (exploration B 1) + INR T * delta) /\
-  (has_mean Pr excess -> mean Pr excess <= 2 * delta).
+  expectation_at_most Pr mean_regret (bound (1 + INR T * delta) (exploration B 1) + INR T * delta)
+    /\
+  expectation_at_most Pr excess (2 * delta).
 Proof.
   assert (capped : forall w f c, (forall h, possible K (agent w) h -> length h = T -> f h <= c) ->
     expect K (win_rate r baseline) (agent w) T f <= c).

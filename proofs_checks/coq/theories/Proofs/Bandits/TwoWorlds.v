@@ -4,7 +4,7 @@
    root_regret            so regret is of order √T for one of them
    no_polylog_bound       and no learner meets a bound that is a power of ln T
    two_arms_meet_assumptions   the two arms are in the paper's setting *)
-From OLE Require Export Definitions.PrintedBounds Proofs.Bandits.ChangeOfMeasure.
+From OLE Require Export Definitions.PrintedBounds Proofs.Bandits.ChangeOfMeasure Proofs.Classes.Eluder.
 
 Definition first_arm_plays := total (fun i => if i / 2 =? 0 then 1 else 0).
 
@@ -102,29 +102,18 @@ Proof.
 Qed.
 End TwoWorlds.
 
-Lemma in_unit_ball theta : -1 <= theta 0%nat <= 1 <-> in_ball two_arm_class theta.
-Proof. unfold in_ball, Gaussians.distance2; simpl; split; intros; [|split]; nra. Qed.
-
 Lemma two_arms_differ x y a : Rabs (two_arms x a - two_arms y a) = Rabs (x - y) / 2.
 Proof. unfold two_arms, Rabs; destruct (a =? 0); repeat destruct Rcase_abs; lra. Qed.
 
 (* One query settles the other action, so the eluder dimension is at most 1. *)
 Lemma two_arms_eluder epsilon : eluder_at_most two_arm_class epsilon 1.
-Proof.
-  intros [|a [|b rest]] independent; cbn [length]; try lia.
-  destruct independent as (_ & _ & x & y & _ & _ & near & far); specialize (near b (in_eq _ _)).
-  cbn [rewards two_arm_class] in *; rewrite two_arms_differ in *; lra.
-Qed.
+Proof. apply (scalar_eluder_one 2 two_arms); intros; now rewrite !two_arms_differ. Qed.
 
 (* The two arms meet Assumptions 2.1 to 2.3. *)
 Lemma two_arms_meet_assumptions : meets_assumptions two_arm_class.
 Proof.
-  split; [split; [simpl; lra|] | split; [|eauto using two_arms_eluder]].
-  - intros theta a H%in_unit_ball _; simpl; unfold two_arms; destruct (a =? 0); lra.
-  - exists (1 / 2); intros x y a _ _ _; cbn [rewards dimension two_arm_class].
-    replace (Gaussians.distance2 1 x y) with (Rsqr (x 0%nat - y 0%nat))
-      by (unfold Gaussians.distance2, Rsqr; simpl; ring).
-    rewrite two_arms_differ, sqrt_Rsqr_abs; lra.
+  apply (scalar_meets_assumptions _ _ (1 / 2)); intros; [|rewrite two_arms_differ; lra].
+  unfold two_arms; destruct (a =? 0); lra.
 Qed.
 
 (* No learner keeps its regret below √T/2 with probability above 3/4. *)

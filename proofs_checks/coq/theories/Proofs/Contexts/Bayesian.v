@@ -1,5 +1,5 @@
 (* Bayesian regret of the largest index, for particles from the posterior. *)
-From OLE Require Export Proofs.Contexts.Posterior Proofs.Contexts.Widths.
+From OLE Require Export Proofs.Contexts.Posterior Proofs.Classes.Widths.
 
 Section Bayesian.
 Variables (S : setting) (M N T d : nat) (F : finite_class) (D : sampler) (kappa : R) (error : nat ->
@@ -97,13 +97,17 @@ Lemma bayesian_widths t h : (t < M)%nat -> length h = T ->
   along S (width t) h <= 4 * INR d + 2 * sqrt (2 * INR d * beta * INR T).
 Proof.
   intros Ht Hh; pose proof bayesian_beta; pose proof (INR_ge_1 d Hd).
-  apply (widths_sum _ _ S _ beta d (width t) ltac:(lra) dimension); try lia; try nra;
-    intros h' c a; unfold width, maximum; set (j := argmax M _);
-    pose proof (members_differ j t c a); destruct (far_cases t j h') as [[-> close] | ->]; try lra.
-  - exists j, t; repeat split; auto; [now apply argmax_lt | simpl; lra].
-  - exists t, t; repeat split; auto; [rewrite Rminus_eq_0, Rmult_0_l; apply Rabs_pos|].
-    apply Rle_trans with (along S (fun _ _ _ => 0) h');
-      [apply along_le; intros | rewrite along_constant]; lra.
+  replace (along S (width t) h) with (walk (fun h (r :
+    nat * bool) => asked S (width t h) (fst r)) h)
+    by (clear Hh; induction h as [|[]]; simpl; congruence).
+  apply (widths_sum _ _ (fun r : nat * bool => asked S pair (fst r)) _ beta d _ ltac:(lra)
+    dimension);
+    try lia; try nra; intros h' [q won]; unfold asked, width, maximum; cbn [fst snd];
+    set (j := argmax M _); pose proof (members_differ j t (q / arms S) (q mod arms S));
+    destruct (far_cases t j h') as [[-> close] | ->]; intros; try lra.
+  exists j, t; repeat split; auto; [now apply argmax_lt | lra|].
+  eapply Rle_trans; [right | apply close]; unfold erred; generalize j; clear.
+  intros j; induction h' as [|[]]; cbn [sum_over along]; [easy | now rewrite IHh'].
 Qed.
 
 (* Optimism on average, the widths, and the particles that are far or inexact. *)

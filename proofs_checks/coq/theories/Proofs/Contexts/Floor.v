@@ -1,6 +1,6 @@
 (* Under a KL penalty, every learner pays of order ln T on one of 2T instances with two arms. *)
-From OLE Require Export Proofs.Contexts.Softmax Proofs.Contexts.Widths Proofs.Contexts.Index.
-From OLE Require Export Proofs.Bandits.TwoWorlds.
+From OLE Require Export Proofs.Contexts.Softmax Proofs.Classes.Widths Proofs.Contexts.Index.
+From OLE Require Export Definitions.FiniteClasses Proofs.Bandits.TwoWorlds.
 
 Lemma halves_are_a_reference : is_reference 2 (fun _ => 1 / 2).
 Proof. split; simpl; intros; lra. Qed.

@@ -101,7 +101,7 @@ Proof.
   - unfold posterior, Rdiv; rewrite sum_scale_right; now apply Rinv_r, Rgt_not_eq.
 Qed.
 
-Context {pi : policy} (HS : is_setting S) (Hpi : is_policy S pi) (bounded : forall j,
+Context {pi : context_policy} (HS : is_setting S) (Hpi : is_policy S pi) (bounded : forall j,
   are_logits (F j)).
 
 (* The mean of the roots of the likelihood ratios falls with each error, and stays above 1/M. *)

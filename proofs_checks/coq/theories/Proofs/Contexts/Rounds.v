@@ -5,9 +5,6 @@
    ville             a nonnegative supermartingale rarely ever gets large *)
 From OLE Require Export Definitions.Ole Definitions.Contexts Proofs.Bandits.Expectation.
 
-Lemma sum_split n m f : sum (n + m) f = sum n f + sum m (fun i => f (n + i)%nat).
-Proof. induction m; [rewrite Nat.add_0_r | rewrite Nat.add_succ_r]; simpl; lra. Qed.
-
 Lemma sum_pairs n m (f : nat -> nat -> R) :
   sum (n * m) (fun q => f (q / m)%nat (q mod m)%nat) = sum n (fun c => sum m (f c)).
 Proof.
@@ -105,7 +102,7 @@ Proof.
 Qed.
 
 Section Rounds.
-Context {S : setting} {pi : policy} (HS : is_setting S) (Hpi : is_policy S pi).
+Context {S : setting} {pi : context_policy} (HS : is_setting S) (Hpi : is_policy S pi).
 Context {z : nat -> nat -> R}.
 Notation E := (expect_in S z pi).
 

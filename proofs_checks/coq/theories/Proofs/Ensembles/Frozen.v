@@ -4,21 +4,14 @@
    stays_above      Markov's inequality, for any weighted mean of the particles
    frozen_event     with tiny steps, what follows from staying above 1/8 happens
    below_linear     the printed bounds are then below every linear function *)
-From OLE Require Export Definitions.Bandits Definitions.Ensembles Proofs.Analysis.Means
+From OLE Require Export Definitions.Bandits Definitions.Algorithm Proofs.Analysis.Means
   Proofs.Analysis.Calculus.
-From OLE Require Export Definitions.PrintedBounds.
+From OLE Require Export Definitions.PrintedBounds Proofs.Ensembles.Printed.
 
 (* Projection cannot lengthen a step. *)
 Lemma displacement x step : -1 <= x <= 1 -> Rabs (project (x + step) - x) <= Rabs step.
 Proof.
   unfold project, Rmax, Rmin, Rabs; repeat destruct Rle_dec; repeat destruct Rcase_abs; lra.
-Qed.
-
-Lemma probability_imply {Omega} (Pr : law Omega) (A B : Omega -> Prop) p q :
-  probability_at_least Pr A p -> q <= p -> (forall w, A w -> B w) -> probability_at_least Pr B q.
-Proof.
-  intros (f & F & Hp & H) Hq HB; exists f; repeat split; auto;
-    [lra | apply H | intros; now apply HB, H].
 Qed.
 
 (* Markov's inequality, for any weighted mean of the particles. *)
@@ -29,13 +22,13 @@ Lemma stays_above {Omega} (Pr : law Omega) eta beta G theta N (c : nat -> R) T l
     level / 2 <= sum N (fun i => c i * theta w t i))
     (p - 2 * INR T * (eta * G + sqrt (2 * eta * beta)) / level).
 Proof.
-  intros (drift & noise & run) Heta Hlevel weights (f & F & Hp & below).
+  intros (drift & noise & size & run) Heta Hlevel weights (f & F & Hp & below).
   pose proof (sqrt_pos (2 * eta * beta)); set (s := sqrt (2 * eta * beta)) in *.
-  set (move w t := sum N (fun i => Rabs (c i) * (eta * G + s * Rabs (noise w t i)))).
+  set (move w t := sum N (fun i => Rabs (c i) * (eta * G + s * size w t i))).
   assert (one_step : forall w t i,
-    Rabs (theta w (S t) i - theta w t i) <= eta * G + s * Rabs (noise w t i)).
+    Rabs (theta w (S t) i - theta w t i) <= eta * G + s * size w t i).
   { intros w t i; destruct (run t i) as (_ & _ & step);
-      destruct (step w) as (inside & bounded & ->).
+      destruct (step w) as (inside & bounded & small & ->).
     unfold Rminus at 2; rewrite Rplus_assoc; eapply Rle_trans; [now apply displacement|].
     eapply Rle_trans; [apply Rabs_triang|].
     rewrite Rabs_Ropp, !Rabs_mult, (Rabs_pos_eq eta), (Rabs_pos_eq s) by easy; nra. }
@@ -51,7 +44,7 @@ Proof.
     eapply Rle_trans; [apply Rle_abs|]; rewrite Rabs_mult, Rabs_minus_sym.
     apply Rmult_le_compat_l; auto using Rabs_pos. }
   set (mean_move t := sum N (fun i =>
-    Rabs (c i) * (eta * G + s * mean Pr (fun w => Rabs (noise w t i))))).
+    Rabs (c i) * (eta * G + s * mean Pr (fun w => size w t i)))).
   assert (travel : mean_is Pr (fun w => sum T (move w)) (sum T mean_move)).
   { apply (mean_is_sum Pr T (fun t w => move w t)); intros t _; apply mean_is_sum; intros i _.
     destruct (run t i) as [? _]; find_mean. }
@@ -71,12 +64,23 @@ Proof.
 Qed.
 
 (* With tiny steps, what follows from staying above 1/8 happens. *)
-Lemma frozen_event T start (event : path -> Prop) sign : (2 <= T)%nat -> Rabs sign = 1 ->
-  (forall x, start x = (x 0%nat + sign * x 1%nat) / 2) ->
-  (forall theta, (forall t, (t < T)%nat -> 1 / 8 <= start (theta t)) -> event theta) ->
-  happens_when_frozen T start event.
+Lemma frozen_event r T start (event : path -> Prop) sign : (2 <= T)%nat -> has_mild_losses r ->
+  sign = 1 \/ sign = -1 -> (forall x, start x = (x 0%nat + sign * x 1%nat) / 2) ->
+  (forall theta, (forall t i, -1 <= theta t i <= 1) ->
+    (forall t, (t < T)%nat -> 1 / 8 <= start (theta t)) -> event theta) ->
+  happens_when_frozen r T event.
 Proof.
-  intros HT%(lt_INR 1) Hsign linear follows Omega Pr theta run starts; simpl in HT.
+  intros HT%(lt_INR 1) mild signs linear follows Omega Pr theta algorithm; simpl in HT.
+  pose proof (algorithm_is_a_run _ _ _ _ _ _ mild algorithm) as run.
+  assert (Hsign : Rabs sign = 1) by (unfold Rabs; destruct Rcase_abs; lra).
+  assert (starts : probability_at_least Pr (fun w => 1 / 4 <= start (theta w O)) (1 / 8)).
+  { set (low i := if i =? 0 then 1 / 4 else sign * 5 / 8 - 3 / 8).
+    eapply probability_imply; [apply (starts_in_box _ _ _ _ _ _ low (3 / 4) algorithm) | simpl;
+      lra|].
+    - lra.
+    - intros i; unfold low; destruct (i =? 0); lra.
+    - intros w box; pose proof (box 0%nat ltac:(lia)); pose proof (box 1%nat ltac:(lia)).
+      rewrite linear; unfold low in *; simpl in *; destruct signs as [-> | ->]; lra. }
   assert (0 < 1 / (1000 * INR T) ^ 2) by (apply Rdiv_lt_0_compat; nra).
   eapply probability_imply;
     [apply (stays_above Pr _ _ _ theta 2 (fun i => (if i =? 0 then 1 else sign) * / 2) T (1 / 4)
@@ -90,7 +94,8 @@ Proof.
     pose proof (sqrt_sqrt (2 * eta * 1) ltac:(lra)); set (s := sqrt _) in *.
     assert ((s * INR T) ^ 2 = 2 / 1000000) by nra; assert (s * INR T <= 2 / 1000) by nra.
     assert (0 < eta * INR T) by nra; assert (eta * INR T <= 1 / 1000000) by nra; lra.
-  - intros w stays; apply follows; intros t Ht; specialize (stays t ltac:(lia)); rewrite linear;
+  - intros w stays; apply follows; [intros; now apply (particles_inside _ _ _ _ _ _ algorithm)|].
+    intros t Ht; specialize (stays t ltac:(lia)); rewrite linear;
       simpl in *; lra.
 Qed.
 

@@ -19,7 +19,8 @@ Definition strays (N : nat) (xi : nat -> R) :=
 
 Lemma strays_nonneg N xi : 0 <= strays N xi.
 Proof.
-  unfold strays; cbv zeta; rewrite <- !exp_plus; left; repeat apply Rplus_lt_0_compat; apply exp_pos.
+  unfold strays; cbv zeta; rewrite <- !exp_plus; left; repeat apply Rplus_lt_0_compat;
+    apply exp_pos.
 Qed.
 
 (* Noise that does not stray is nearly balanced. *)
@@ -27,7 +28,8 @@ Lemma nearly_balanced N xi :
   0 < INR N -> strays N xi < 1 -> noise_within N (1 / 4) (776 / 1000) (6 / 5) xi.
 Proof.
   intros HN; unfold strays; cbv zeta; rewrite <- !exp_plus.
-  assert (each : forall a b c d, exp a + exp b + exp c + exp d < 1 -> a < 0 /\ b < 0 /\ c < 0 /\ d < 0).
+  assert (each : forall a b c d, exp a + exp b + exp c + exp d < 1 -> a < 0 /\ b < 0 /\ c < 0 /\
+    d < 0).
   { intros a b c d; generalize (exp_pos a) (exp_pos b) (exp_pos c) (exp_pos d) (exp_tangent a)
       (exp_tangent b) (exp_tangent c) (exp_tangent d); lra. }
   rewrite (sum_ext _ (fun i => xi i ^ 2) (fun i => (xi i - 0) ^ 2)), (distance_squared HN)
@@ -50,7 +52,8 @@ Proof.
   split; [easy | lra].
 Qed.
 
-Lemma at_most_sum n (f : nat -> Omega -> R) a : (forall i, (i < n)%nat -> mean_at_most Pr (f i) a) ->
+Lemma at_most_sum n (f : nat -> Omega -> R) a :
+  (forall i, (i < n)%nat -> mean_at_most Pr (f i) a) ->
   mean_at_most Pr (fun w => sum n (fun i => f i w)) (INR n * a).
 Proof.
   induction n; intros H.
@@ -107,4 +110,35 @@ Proof.
     by (try apply gaussian_positive; lra).
   f_equal; replace (tilt x) with (c + (tilt x - c)) by ring; rewrite H, (Rplus_comm _ (c + _)).
   rewrite Rplus_assoc, <- sum_plus, ln_1; f_equal; apply sum_ext; intros; field; lra.
+Qed.
+
+Lemma gaussian_square_moment N l : l < 1 / 2 ->
+  is_integral N (fun x => gaussian N (fun _ => 0) 1 x * exp (sum N (fun i => l * x i ^ 2)))
+    (exp (- INR N * ln (1 - 2 * l) / 2)).
+Proof.
+  intros Hl; apply (gaussian_tilted N 0 (/ (1 - 2 * l))); [apply Rinv_0_lt_compat; lra|]; intros x.
+  rewrite (sum_ext _ (fun j => _ + _) (fun j => l * x j ^ 2 + ln (1 - 2 * l) / 2))
+    by (intros; rewrite ln_Rinv by lra; field; lra).
+  rewrite sum_plus, sum_constant; lra.
+Qed.
+
+(* Complete the square under the Gaussian density. *)
+Lemma gaussians_have_tails {Omega} (Pr : law Omega) N xi :
+  are_standard_gaussians Pr N xi -> has_gaussian_tails Pr N xi.
+Proof.
+  intros H; split; intros l; [|intros Hl].
+  - assert (mean_is Pr (fun w => exp (l * sum N (xi w))) (exp (INR N * l ^ 2 / 2))) as [? E];
+      [|split; [easy | now right]].
+    eapply mean_is_ext; [apply (H (fun _ x => l * x)) | intros; cbv beta; now rewrite sum_scale].
+    + intros _ x; apply (ex_derive_continuous (fun x => l * x)); now auto_derive.
+    + apply (gaussian_tilted N l 1); [lra|]; intros x.
+      rewrite (sum_ext _ (fun j => _ + _) (fun j => l * x j - l ^ 2 / 2))
+        by (intros; rewrite ln_1; field).
+      rewrite sum_minus, sum_constant; lra.
+  - assert (mean_is Pr (fun w => exp (l * sum N (fun i => xi w i ^ 2)))
+      (exp (- INR N * ln (1 - 2 * l) / 2))) as [? E]; [|split; [easy | now right]].
+    eapply mean_is_ext; [apply (H (fun _ x => l * x ^ 2)) | intros; cbv beta;
+      now rewrite sum_scale].
+    + intros _ x; apply (ex_derive_continuous (fun x => l * x ^ 2)); now auto_derive.
+    + now apply gaussian_square_moment.
 Qed.
