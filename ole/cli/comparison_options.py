@@ -8,8 +8,13 @@ from typing import Annotated, Any
 
 import typer
 
+from ole.cli.terminal import EncodingOption
+
 Shared = dict[str, Any]  # as keywords for the functions of `ole.comparisons`
-File = Annotated[Path, typer.Argument(help="Comparisons: CSV, TSV, JSON, JSON Lines or Parquet.")]
+File = Annotated[
+    Path,
+    typer.Argument(help="Comparisons: CSV, TSV, JSON, JSON Lines or Parquet; text may be .gz."),
+]
 Winner = Annotated[str | None, typer.Option(help="Column of the winner: a name, a side or tie.")]
 Loser = Annotated[str | None, typer.Option(help="Column of the loser's name.")]
 Left = Annotated[str | None, typer.Option(help="Column of the first item.")]
@@ -22,10 +27,13 @@ Codes = Annotated[str | None, typer.Option(help="The winner column's values: FIR
 Ranking = Annotated[str | None, typer.Option(help="A column of lists, or columns, best first.")]
 Choices = Annotated[str | None, typer.Option(help="A column of lists, or columns, to choose from.")]
 Matrix = Annotated[str | None, typer.Option(help="In a matrix of wins, who won: rows or columns.")]
-PriorSd = Annotated[float, typer.Option(help="Standard deviation of each score's prior.")]
+PriorSd = Annotated[
+    float | None,
+    typer.Option(help="Fix the sd of each score's prior. Else it is learned, or 3 in certify."),
+]
 Seed = Annotated[int, typer.Option(help="Seed of the sampler.")]
 MaxSweeps = Annotated[int, typer.Option(help="Sweeps after which the sampler gives up.")]
-Method = Annotated[str, typer.Option(help="exact, gaussian, or auto: exact up to 2,000 items.")]
+Method = Annotated[str, typer.Option(help="exact, gaussian, or auto: exact on small files.")]
 
 
 def _shared(
@@ -42,18 +50,20 @@ def _shared(
     ranking: Ranking = None,
     choices: Choices = None,
     matrix: Matrix = None,
-    prior_sd: PriorSd = 3.0,
+    prior_sd: PriorSd = None,
     seed: Seed = 0,
     max_sweeps: MaxSweeps = 1024,
     method: Method = "auto",
+    encoding: EncodingOption = None,
 ) -> Shared:
     from ole.comparisons import Columns
 
     columns = Columns(
         winner, loser, left, right, count, wins, share, points, codes, ranking, choices, matrix
     )
-    sampler = {"prior_sd": prior_sd, "seed": seed, "max_sweeps": max_sweeps, "method": method}
-    return {"data": file, "columns": columns, **sampler}
+    sampler = {"seed": seed, "max_sweeps": max_sweeps, "method": method}
+    prior = {} if prior_sd is None else {"prior_sd": prior_sd}
+    return {"data": file, "columns": columns, "encoding": encoding, **prior, **sampler}
 
 
 def takes_comparisons(command: Callable[..., None]) -> Callable[..., None]:

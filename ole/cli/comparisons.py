@@ -1,16 +1,16 @@
 """`ole fit`, `ole next` and `ole certify`: the commands that take a file of comparisons."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from textwrap import fill
 from typing import Annotated, Any
 
 import typer
-from rich.table import Table
+from rich.cells import cell_len
 
 from ole.cli.comparison_options import Shared, takes_comparisons
-from ole.cli.terminal import JsonFlag, console, print_json, warn
+from ole.cli.terminal import JsonFlag, print_json, printable, warn
 
 MAX_PRINTED = 2000
 
@@ -19,6 +19,15 @@ MAX_PRINTED = 2000
 def fit(
     shared: Shared,
     plot: Annotated[Path | None, typer.Option(help="Draw the ranking: PNG, SVG or PDF.")] = None,
+    compare: Annotated[
+        list[str] | None, typer.Option(help="Two items as A,B: is A better? May be repeated.")
+    ] = None,
+    anchor: Annotated[str | None, typer.Option(help="Measure scores from this item.")] = None,
+    scale: Annotated[str, typer.Option(help="log-odds or elo.")] = "log-odds",
+    cluster: Annotated[
+        list[str] | None,
+        typer.Option(help="A column that dependent rows share, or none. May be repeated."),
+    ] = None,
     position: Annotated[
         bool, typer.Option("--position", help="Fit the first side's advantage.")
     ] = False,
@@ -35,7 +44,16 @@ def fit(
 
     if plot:
         check_format(plot)
-    result = comparisons.fit(**shared, position=position, covariates=covariate or (), ties=ties)
+    result = comparisons.fit(
+        **shared,
+        compare=compare or (),
+        anchor=anchor,
+        scale=scale,
+        cluster=cluster or None,
+        position=position,
+        covariates=covariate or (),
+        ties=ties,
+    )
     if plot:
         result["warnings"] += draw_ranking(result, plot)
     _report(result, print_json if json else _print_scores)
@@ -82,65 +100,101 @@ def _report(result: dict[str, Any], show: Callable[[dict[str, Any]], None]) -> N
         warn(f"warning: {warning}")
 
 
-def _table(*headings: str, text: tuple[str, ...]) -> Table:
-    table = Table(box=None, pad_edge=False)
-    for heading in headings:
-        is_text = heading in text
-        justify: Any = "left" if is_text else "right"
-        table.add_column(heading, justify=justify, overflow="fold", no_wrap=not is_text)
-    return table
+def _say(*lines: str) -> None:
+    print(printable("\n".join(lines)))
+
+
+def _table(headings: Sequence[str], rows: list[list[str]], text: Sequence[str]) -> list[str]:
+    """Its lines. Rich would take seconds over thousands of rows, and fold the names."""
+    columns = []
+    for cells in zip(headings, *rows, strict=True):
+        sizes = [cell_len(cell) for cell in cells]
+        width, is_text = max(sizes), cells[0] in text
+        pads = (" " * (width - size) for size in sizes)
+        columns.append(
+            [c + pad if is_text else pad + c for c, pad in zip(cells, pads, strict=True)]
+        )
+    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
 
 
 def _print_scores(result: dict[str, Any]) -> None:
-    from ole.comparisons.plot import printable
+    from ole.comparisons.wording import lead, scale, score, short
 
-    in_pieces = result["groups"] > 1
-    first = "group" if in_pieces else "rank"
-    table = _table(first, "item", "score", "se", "95% interval", "P(best)", "n", text=("item",))
-    ranked = list(enumerate(result["items"][:MAX_PRINTED], start=1))
-    for rank, item in sorted(ranked, key=lambda entry: entry[1]["group"]):
-        table.add_row(
-            str(item["group"] if in_pieces else rank),
-            printable(item["name"], 80),
-            f"{item['score']:+.3f}",
-            f"{item['se']:.3f}",
-            f"{item['low']:+.3f} to {item['high']:+.3f}",
+    items, in_pieces = result["items"], result["groups"] > 1
+    places = {item["name"]: place for place, item in enumerate(items, start=1)}
+    rows = [
+        [
+            *([str(item["group"])] if in_pieces else []),
+            str(places[item["name"]]),
+            short(item["name"], 80),
+            score(result, item["score"]),
+            f"{score(result, item['low'])} to {score(result, item['high'])}",
+            "–".join(dict.fromkeys([str(item["rank_low"]), str(item["rank_high"])])),
             f"{item['p_best']:.1%}",
             f"{item['comparisons']:,}",
-        )
-    console().print(table)
-    if len(ranked) < len(result["items"]):
-        console().print(f"These are the top {MAX_PRINTED:,}; --json lists them all.")
+            f"#{places[below['name']]} by {lead(result, below)}"
+            if (below := item["leads"])
+            else "",
+        ]
+        for item in sorted(items[:MAX_PRINTED], key=lambda item: item["group"])
+    ]
+    headings = ["#", "item", "score", "95% interval", "rank", "P(best)", "n", "clearly leads"]
+    _say(*_table(["group"] * in_pieces + headings, rows, text=("item", "clearly leads")))
+    if len(rows) < len(items):
+        _say(f"These are the top {MAX_PRINTED:,}; --json lists them all.")
+    if result["differences"]:
+        _print_differences(result)
     if result["effects"]:
         _print_effects(result["effects"])
-    console().print(f"Read as: {result['read_as']}.", soft_wrap=True)
     state = "converged" if result["converged"] else "has NOT converged"
     rhat = result["sampler"]["rhat"]
     ending = (
         f"Gaussian approximation {state}" if rhat is None else f"sampler {state} (R-hat {rhat:.3f})"
     )
-    console().print(
-        f"{result['comparisons']:,} comparisons of {len(result['items']):,} items. The {ending}."
+    _say(
+        "",
+        f"Scores are {scale(result)}.",
+        "Ranks hold with 95%. A lead is over the nearest clearly worse item, ± its se.",
+        f"Read as: {result['read_as']}.",
+        f"{result['comparisons']:,} comparisons of {len(items):,} items. The {ending}.",
     )
 
 
+def _print_differences(result: dict[str, Any]) -> None:
+    from ole.comparisons.wording import lead, score, short
+
+    rows = [
+        [
+            short(pair["first"], 80),
+            short(pair["second"], 80),
+            lead(result, pair),
+            f"{score(result, pair['low'], '+')} to {score(result, pair['high'], '+')}",
+            f"{pair['p_better']:.1%}",
+        ]
+        for pair in result["differences"]
+    ]
+    headings = ("first", "second", "difference", "95% interval", "P(first is better)")
+    _say("", *_table(headings, rows, text=("first", "second")))
+
+
 def _print_effects(effects: list[dict[str, Any]]) -> None:
-    table = _table("effect", "log-odds", "se", "95% interval", text=("effect",))
+    rows = []
     for effect in effects:
         interval = "{low:+#.3g} to {high:+#.3g}" if effect["identified"] else "not identified"
         cells = ("{name}", "{value:+#.3g}", "{se:#.3g}", interval)
-        table.add_row(*(cell.format(**effect) for cell in cells))
-    console().print("", table, "", sep="")
+        rows.append([cell.format(**effect) for cell in cells])
+    _say("", *_table(("effect", "log-odds", "se", "95% interval"), rows, text=("effect",)))
 
 
 def _print_pairs(result: dict[str, Any]) -> None:
-    from ole.comparisons.plot import printable
+    from ole.comparisons.wording import short
 
-    gain = f"gain for {result['goal']} (nats)"
-    table = _table("compare", "with", gain, text=("compare", "with"))
-    for (first, second), nats in zip(result["pairs"], result["gains"], strict=True):
-        table.add_row(printable(first, 80), printable(second, 80), f"{nats:.3g}")
-    console().print(table)
+    rows = [
+        [short(first, 80), short(second, 80), f"{nats:.3g}"]
+        for (first, second), nats in zip(result["pairs"], result["gains"], strict=True)
+    ]
+    headings = ("compare", "with", f"gain for {result['goal']} (nats)")
+    _say(*_table(headings, rows, text=("compare", "with")))
     warn(f"Read as: {result['read_as']}.")  # so that standard output holds the questions alone
 
 
@@ -168,4 +222,4 @@ def _print_certificate(result: dict[str, Any]) -> None:
         "Assumptions:",
         *(fill(f"- {text}", 79, subsequent_indent="  ") for text in result["assumptions"]),
     ]
-    console().print("\n".join(lines))
+    _say(*lines)

@@ -4,6 +4,7 @@ from ole.comparisons.certificate import certify
 from ole.comparisons.columns import Columns
 from ole.comparisons.plot import plot_ranking
 from ole.comparisons.questions import next_pairs
+from ole.comparisons.result import Fit
 from ole.comparisons.scores import fit
 
-__all__ = ["Columns", "certify", "fit", "next_pairs", "plot_ranking"]
+__all__ = ["Columns", "Fit", "certify", "fit", "next_pairs", "plot_ranking"]

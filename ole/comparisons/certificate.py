@@ -12,13 +12,14 @@ from scipy import special
 
 from ole.comparisons.columns import Columns
 from ole.comparisons.hamiltonian import PARTICLES
-from ole.comparisons.posterior import MAX_SWEEPS, PRIOR_SD, sample_posterior
+from ole.comparisons.posterior import MAX_SWEEPS, sample_posterior
 from ole.comparisons.reading import read_tally
 from ole.comparisons.scores import warnings_about
 from ole.comparisons.tally import Array, Tally
 from ole.inference import btl
 from theory.errors import InputError
 
+PRIOR_SD = 3.0  # of the ensemble, which is never learned from the sample
 # Fixed before any data is seen. δ is split evenly over every combination.
 BANDWIDTHS = [2.0**-k for k in range(24)]
 PRIOR_SDS = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0]
@@ -40,6 +41,7 @@ def certify(
     seed: int = 0,
     max_sweeps: int = MAX_SWEEPS,
     method: str = "auto",
+    encoding: str | None = None,
 ) -> dict[str, Any]:
     """Bound the ensemble's expected log-loss, in nats, with probability at least 1 − `delta`.
 
@@ -50,7 +52,7 @@ def certify(
         raise InputError(f"delta must be at least 1e-100 and below 1, not {delta}")
     if logit_bound is not None and not 0.01 <= logit_bound <= 100:
         raise InputError(f"the logit bound must be from 0.01 to 100, not {logit_bound}")
-    tally = read_tally(data, columns)
+    tally = read_tally(data, columns, encoding=encoding)
     posterior = sample_posterior(tally, prior_sd, seed, max_sweeps, method)
     particles = posterior.draws[-PARTICLES:]
     return certify_particles(tally, particles, delta, logit_bound) | {

@@ -33,19 +33,12 @@ def check_davidson(tally: Tally) -> None:
 
 
 def describe_effects(posterior: Posterior) -> list[dict[str, Any]]:
-    energy = posterior.energy
+    items, names = posterior.energy.items, posterior.energy.effects
+    values = posterior.mean[items:]
+    fields = {"value": values, **posterior.intervals(values, posterior.draws[:, items:])}
     return [
-        {
-            "name": name,
-            "value": float(posterior.mean[k]),
-            "se": float(posterior.se[k]),
-            "low": float(posterior.low[k]),
-            "high": float(posterior.high[k]),
-            "identified": identified,
-        }
-        for k, (name, identified) in enumerate(
-            zip(energy.effects, _are_identified(posterior), strict=True), start=energy.items
-        )
+        {"name": name, **{key: float(x[k]) for key, x in fields.items()}, "identified": identified}
+        for k, (name, identified) in enumerate(zip(names, _are_identified(posterior), strict=True))
     ]
 
 
@@ -55,11 +48,10 @@ def _are_identified(posterior: Posterior) -> list[bool]:
     if not energy.effects:
         return []
     effects = np.arange(energy.items, energy.size)
+    curvatures = energy.curvatures(mean[:, None])
     usual, weak = (
-        type(precision)(energy.contrasts, energy.curvatures(mean[:, None], weight)).variances(
-            effects
-        )
-        for weight in (1.0, WEAKER_PRIOR)
+        type(precision)(energy.contrasts, curvatures, prior).variances(effects)
+        for prior in (energy.prior, energy.prior.weakened(WEAKER_PRIOR))
     )
     return (weak < 2 * usual).tolist()
 
@@ -83,14 +75,13 @@ def side_imbalance(tally: Tally, posterior: Posterior) -> list[str]:
     if tally.sides is None or POSITION in tally.covariates:
         return []
     fitted = posterior.energy
-    davidson = len(fitted.effects) > len(tally.covariates)
-    energy, at = Energy(with_position(tally), 1.0, davidson), fitted.items
+    energy, at = Energy(with_position(tally.without_clusters()), 1.0, fitted.davidson), fitted.items
     points = np.insert(posterior.draws[-32:].T, at, 0.0, axis=0)
     excess = -energy(points, with_value=False)[1][at].mean()
     variance = energy.contrasts[:, [at]].power(2).T @ energy.curvatures(points)
     # Home advantage is expected, so less evidence of it is worth a word.
     threshold = 2 if "home" in "".join(tally.sides).lower() else 3
-    if abs(excess) < threshold * np.sqrt(variance[0]):
+    if abs(excess) < threshold * np.sqrt(fitted.dispersion * variance[0]):
         return []
     share = tally.wins.sum() / tally.games.sum()
     return [

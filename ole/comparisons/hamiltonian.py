@@ -34,8 +34,7 @@ class Ensemble:
     def __init__(self, energy: Energy, gaussian: Gaussian, generator: np.random.Generator) -> None:
         self.energy, self.generator = energy, generator
         self.centre = gaussian.mean[:, None]
-        factor = linalg.cholesky(gaussian.precision.matrix.toarray())
-        self.scale = linalg.solve_triangular(factor, np.eye(energy.size))
+        self.scale = linalg.solve_triangular(gaussian.precision.factor, np.eye(energy.size))
         self.position = 1.2 * generator.standard_normal((energy.size, PARTICLES))
         self.value, self.force = self._evaluate(self.position, with_value=True)
 
@@ -69,7 +68,7 @@ class Ensemble:
 def sample(energy: Energy, gaussian: Gaussian, seed: int, max_sweeps: int) -> Sample:
     """Sweep until the particles agree, doubling the run each time that they do not."""
     ensemble = Ensemble(energy, gaussian, np.random.default_rng(seed))
-    is_small = energy.contrasts.shape[0] < FEW_CONTRASTS
+    is_small = sum(energy.contrasts.shape) < FEW_CONTRASTS
     # Few comparisons leave heavy tails, where a particle that takes long steps can stick.
     steps = 4 if is_small else 1
     for _ in range(2):  # once from the starting points, and again where they settle

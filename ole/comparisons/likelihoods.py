@@ -13,15 +13,19 @@ ROWS_IN_CACHE = 1024
 
 
 class Likelihood(Protocol):
-    """Its Hessian is Cᵀ·diag(c)·C, for the `contrasts` C and the `curvatures` c ≥ 0."""
+    """For the `contrasts` C, its gradient is Cᵀ·slopes and its Hessian Cᵀ·diag(curvatures)·C."""
 
     contrasts: sparse.csr_array
+    rows: Indices  # the row of the data that each contrast comes from
 
     def __call__(self, points: Array, with_value: bool) -> tuple[Array, Array]:
         """The value at each point, which may be skipped unless `with_value`, and the gradient."""
 
     def curvatures(self, points: Array) -> Array:
         """Averaged over the points."""
+
+    def slopes(self, point: Array) -> Array:
+        """At one point, given as a column: what it expects of each contrast, less what happened."""
 
 
 def _blocks(rows: int, parameters: int) -> Iterator[slice]:
@@ -40,7 +44,8 @@ class BradleyTerry:
     """Row k of `design` gives the logit of `games[k]` comparisons, of which `wins[k]` were won."""
 
     def __init__(self, design: sparse.csr_array, wins: Array, games: Array) -> None:
-        self.contrasts = design
+        self.contrasts, self.rows = design, np.arange(len(games))
+        self.wins, self.games = wins, games
         # Up to a constant, `btl.loss` is games·ln cosh(z/2) − (wins − games/2)·z. In that form
         # one tanh serves the value and the gradient, which is most of the time of a large fit.
         self.margins = design.T @ (wins - games / 2)
@@ -65,6 +70,9 @@ class BradleyTerry:
             [games * btl.curvature(half @ doubled).mean(axis=1) for half, _, games in self.blocks]
         )
 
+    def slopes(self, point: Array) -> Array:
+        return btl.gradient(self.contrasts @ point[:, 0], self.wins, self.games)
+
 
 class Davidson:
     """A win, a loss and a tie have chances in the ratio e^(z/2) : e^(−z/2) : e^t (Davidson, 1970).
@@ -72,8 +80,10 @@ class Davidson:
     z is the logit of `BradleyTerry`, which this becomes as t falls. t is the last parameter.
     """
 
-    def __init__(self, design: sparse.csr_array, wins: Array, games: Array, ties: float) -> None:
-        self.margins = np.append(design.T @ (wins - games / 2), ties)
+    def __init__(self, design: sparse.csr_array, wins: Array, games: Array, ties: Array) -> None:
+        self.margins = np.append(design.T @ (wins - games / 2), ties.sum())
+        self.outcomes = wins - ties / 2, games - wins - ties / 2, ties
+        self.rows = np.tile(np.arange(len(games)), 3)
         self.blocks = BradleyTerry(design, wins, games).blocks
         ones = sparse.csr_array(np.ones((len(games), 1)))
         # A win against a loss, a win against a tie, and a tie against a loss.
@@ -107,6 +117,13 @@ class Davidson:
             )
         return np.concatenate(parts, axis=1).ravel()
 
+    def slopes(self, point: Array) -> Array:
+        chances = [self._chances(halves, point) for halves, _, _ in self.blocks]
+        (win, loss, tie), (wins, losses, ties) = np.hstack(chances)[..., 0], self.outcomes
+        return np.r_[
+            losses * win - wins * loss, ties * win - wins * tie, losses * tie - ties * loss
+        ]
+
 
 class PlackettLuce:
     """Each pick is a softmax over the items still left. With two items it is `BradleyTerry`."""
@@ -117,6 +134,7 @@ class PlackettLuce:
         above, below = np.triu_indices(length, 1)
         by_place = rankings.items.T
         self.contrasts = differences(by_place[above].T.ravel(), by_place[below].T.ravel(), items)
+        self.rows = np.repeat(np.arange(len(rankings.counts)), len(above))
         identity = sparse.eye_array(items, format="csr")
         self.blocks = []
         for block in _blocks(len(rankings.counts), items // length):
@@ -148,4 +166,14 @@ class PlackettLuce:
             weights = strengths * (1 / totals**2).cumsum(axis=0)[self.last_pick]
             rows = [(weights[k] * strengths[k + 1 :]).mean(axis=2) for k in range(len(placed) - 1)]
             parts.append((np.concatenate(rows) * counts).T.ravel())
+        return np.concatenate(parts)
+
+    def slopes(self, point: Array) -> Array:
+        """For two places, minus the lower one's chance at the pick that the upper one won."""
+        parts = []
+        for placed, _, counts in self.blocks:
+            strengths, totals = self._strengths(point[placed, 0])
+            above, below = np.triu_indices(len(placed), 1)
+            chances = strengths[below] / totals[self.last_pick[above]]
+            parts.append((-counts * chances * (above < self.depth)[:, None]).T.ravel())
         return np.concatenate(parts)

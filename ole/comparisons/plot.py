@@ -1,22 +1,14 @@
-"""The ranking plot: each score with its interval, and the chance of being best."""
+"""The ranking plot: scores with intervals, the chance of being best, and clear leads."""
 
 import warnings
 from pathlib import Path
 from typing import Any
 
+from ole.comparisons.wording import SCALES, lead, scale, short
 from theory.errors import InputError
 
 MAX_ROWS = 60
 FORMATS = (".png", ".svg", ".pdf")
-JOINERS = "\u200c\u200d"  # unseen, but part of Persian and Indic spelling
-
-
-def printable(name: str, width: int = 40) -> str:
-    """A name on one short line, with control characters spelled out."""
-    text = "".join(
-        c if c.isprintable() or c in JOINERS else repr(c)[1:-1] for c in name[: width + 1]
-    )
-    return text if len(text) <= width else text[: width - 1] + "…"
 
 
 def check_format(path: Path) -> None:
@@ -39,16 +31,20 @@ def draw_ranking(result: dict[str, Any], path: str | Path) -> list[str]:
 
     check_format(Path(path))
     items = result["items"][:MAX_ROWS]
-    rows, names = range(len(items)), [printable(item["name"]) for item in items]
-    fonts = fonts_for(names)
-    figure = Figure(figsize=(7.5, 1.3 + 0.22 * len(items)), layout="constrained")
-    scores, chances = figure.subplots(1, 2, sharey=True, width_ratios=[4, 1])
+    rows, names = range(len(items)), [short(item["name"]) for item in items]
+    leads = [
+        f"{short(below['name'])}, by {lead(result, below)}" if (below := item["leads"]) else ""
+        for item in items
+    ]
+    fonts = fonts_for([*names, *leads, scale(result)])
+    figure = Figure(figsize=(10, 1.5 + 0.22 * len(items)), layout="constrained")
+    scores, chances, leading = figure.subplots(1, 3, sharey=True, width_ratios=[4, 0.8, 1])
     colours = [f"C{(item['group'] - 1) % 10}" for item in items]
-    scores.axvline(0, color="0.8", linewidth=1)
+    scores.axvline(SCALES[result["scale"]].level, color="0.8", linewidth=1)
     scores.hlines(rows, [i["low"] for i in items], [i["high"] for i in items], colors=colours)
     scores.scatter([item["score"] for item in items], rows, c=colours, s=18, zorder=3)
     scores.set_yticks(rows, names, parse_math=False, fontfamily=fonts.families)
-    scores.set(xlabel="score (log strength), with 95% interval", ylim=(len(items) - 0.4, -0.6))
+    scores.set(xlabel="score, with 95% interval", ylim=(len(items) - 0.4, -0.6))
     scores.grid(axis="y", color="0.94")
     scores.set_axisbelow(True)
     bars = chances.barh(rows, [item["p_best"] for item in items], color=colours)
@@ -58,6 +54,12 @@ def draw_ranking(result: dict[str, Any], path: str | Path) -> list[str]:
     chances.tick_params(left=False)
     scores.spines[["top", "right"]].set_visible(False)
     chances.spines[["top", "right", "bottom"]].set_visible(False)
+    for row, text in enumerate(leads):
+        leading.text(0, row, text, va="center", size=9, parse_math=False, family=fonts.families)
+    leading.set_title("clearly leads (± se)", loc="left", size=10)
+    leading.set_axis_off()
+    note = f"Scores are {scale(result)}."
+    figure.supxlabel(note, size=9, parse_math=False, family=fonts.families)
     figure.suptitle(_title(result), fontsize=11)
     with warnings.catch_warnings():
         # Matplotlib's own come one a character, and name no font that would help.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ole.comparisons.columns import Columns
-from ole.comparisons.posterior import MAX_SWEEPS, PRIOR_SD, Posterior, sample_posterior
+from ole.comparisons.posterior import MAX_SWEEPS, Posterior, sample_posterior
 from ole.comparisons.reading import read_tally
 from ole.comparisons.scores import warnings_about
 from ole.comparisons.tally import Indices
@@ -24,10 +24,11 @@ def next_pairs(
     pairs: int = 5,
     goal: str = "ranking",
     repeats: bool = False,
-    prior_sd: float = PRIOR_SD,
+    prior_sd: float | None = None,
     seed: int = 0,
     max_sweeps: int = MAX_SWEEPS,
     method: str = "auto",
+    encoding: str | None = None,
 ) -> dict[str, Any]:
     """The pairs worth asking next, for the `goal` "best" or "ranking", with gains in nats.
 
@@ -36,7 +37,7 @@ def next_pairs(
     check_goal(goal)
     if not 1 <= pairs <= MAX_PAIRS:
         raise InputError(f"the number of pairs must be from 1 to {MAX_PAIRS:,}")
-    tally = read_tally(data, columns)
+    tally = read_tally(data, columns, encoding=encoding)
     posterior = sample_posterior(tally, prior_sd, seed, max_sweeps, method)
     warnings = warnings_about(tally, posterior)
     names, draws = tally.names, posterior.draws
@@ -64,5 +65,6 @@ def next_pairs(
 
 def _shortlist(posterior: Posterior, goal: str, pairs: int) -> Indices:
     """Every pair of these items is scored, which all the items would make too slow."""
-    promise = posterior.mean + 3 * posterior.se if goal == "best" else posterior.se
+    se = posterior.draws.std(axis=0)
+    promise = posterior.mean + 3 * se if goal == "best" else se
     return np.argsort(-promise, kind="stable")[: max(SHORTLIST, pairs)]

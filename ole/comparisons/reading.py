@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 
 from ole.comparisons.cells import MAX_NAME, Cells, as_name
-from ole.comparisons.columns import Columns, split
+from ole.comparisons.clusters import describe_clusters, read_clusters
+from ole.comparisons.columns import Columns, Names, split
 from ole.comparisons.covariates import locate_covariates, read_covariate
 from ole.comparisons.headings import Headings
 from ole.comparisons.layouts import Layout, recognise
@@ -31,39 +32,58 @@ ADVICE_IF_UNUSED = {
 
 
 def read_tally(
-    source: Any, columns: Columns | None = None, covariates: Sequence[str] = ()
+    source: Any,
+    columns: Columns | None = None,
+    covariates: Sequence[str] = (),
+    cluster: Names | None = "none",
+    encoding: str | None = None,
 ) -> Tally:
+    """If `cluster` is None, the headings say which rows share a prompt or a judge."""
     named = columns or Columns()
-    table = open_table(source, lambda table: recognise(table, named))
+    table = open_table(source, lambda table: recognise(table, named), encoding)
     if not table.headings:
         raise InputError("there are no comparisons")
     layout = recognise(table, named)
     layout.roles.update(locate_covariates(Headings(table.headings), layout, covariates))
+    clusters = read_clusters(table, layout, cluster)
+    roles = {heading: f"cluster{k}" for k, heading in enumerate(clusters)}
     if layout.kind == "matrix":
         tally = _of_matrix(table, named.matrix)
-    elif layout.kind in ("ranking", "choice"):
-        tally = _of_rankings(_distinct_rows(table, layout), layout)
     else:
-        tally = _of_pairs(_distinct_rows(table, layout), layout, split(named.codes), covariates)
+        cells = _distinct_rows(
+            table, layout, dict(zip(roles.values(), clusters.values(), strict=True))
+        )
+        if layout.kind in ("ranking", "choice"):
+            tally = _of_rankings(cells, layout, roles)
+        else:
+            tally = _of_pairs(cells, layout, split(named.codes), covariates, roles)
     if not tally.games.sum() <= MAX_COMPARISONS:
         raise InputError(f"the counts add up to more than the limit of {MAX_COMPARISONS:,}")
     notes = [*tally.notes, *_unused_columns(table, layout), *_near_spellings(tally.names)]
-    return replace(tally, notes=tuple(notes[:10]))
+    return replace(
+        tally, notes=tuple(notes[:10]), read_as=tally.read_as + describe_clusters(clusters)
+    )
 
 
-def _distinct_rows(table: Table, layout: Layout) -> Cells:
+def _distinct_rows(table: Table, layout: Layout, clusters: dict[str, pl.Series]) -> Cells:
     lists = ["item0"] if layout.numbered("item") == ["item0"] else []
-    rows = table.select(layout.roles, nested=lists)
+    rows = table.select(layout.roles, lists, **clusters)
     if rows.is_empty():
         raise InputError("there are no comparisons")
-    rows = rows.group_by(*layout.roles).agg(pl.col("place").min(), times=pl.len()).sort("place")
+    rows = (
+        rows.group_by(*layout.roles, *clusters)
+        .agg(pl.col("place").min(), times=pl.len())
+        .sort("place")
+    )
     names = [role for role in ("left", "right", "winner", "loser") if role in layout.roles]
     headings = {role: table.headings[column] for role, column in layout.roles.items()}
     return Cells(rows.with_columns(as_name(pl.col(names))), table.unit, headings)
 
 
 def _of_matrix(table: Table, winners: str | None) -> Tally:
-    tally = _add_up(read_matrix(table, winners or "rows")).without_sides()
+    tally = _add_up(
+        read_matrix(table, winners or "rows").filter(pl.col("games") > 0)
+    ).without_sides()
     notes = (
         () if winners else ("Rows are taken as winners; if columns are, give --matrix columns.",)
     )
@@ -71,17 +91,29 @@ def _of_matrix(table: Table, winners: str | None) -> Tally:
     return replace(tally, notes=notes, read_as=read_as, ties=None)
 
 
-def _of_rankings(cells: Cells, layout: Layout) -> Tally:
-    names, rankings = read_rankings(cells, layout)
+def _of_rankings(cells: Cells, layout: Layout, clusters: dict[str, str]) -> Tally:
+    names, rankings, labels, skipped = read_rankings(cells, layout, list(clusters.values()))
     _check_names(names)
     columns = ", ".join(repr(cells.headings[role]) for role in layout.numbered("item"))
     read_as = f"rankings in {columns}, best first"
     if layout.kind == "choice":
         read_as = f"{cells.headings['winner']!r} chosen from {columns}"
-    return replace(Tally.from_rankings(names, rankings), read_as=f"{read_as} (Plackett–Luce)")
+    note = f"Skipped {skipped:,} of the rows, since a single item compares nothing."
+    return replace(
+        Tally.from_rankings(names, rankings),
+        read_as=f"{read_as} (Plackett–Luce)",
+        notes=(note,) if skipped else (),
+        clusters=dict(zip(clusters, labels.T, strict=True)),
+    )
 
 
-def _of_pairs(cells: Cells, layout: Layout, codes: list[str], covariates: Sequence[str]) -> Tally:
+def _of_pairs(
+    cells: Cells,
+    layout: Layout,
+    codes: list[str],
+    covariates: Sequence[str],
+    clusters: dict[str, str],
+) -> Tally:
     left, right = ("winner", "loser") if layout.kind == "loser" else ("left", "right")
     cells.require(left, right)
     cells.refuse(pl.col(left) == pl.col(right), f"{{{left}!r}} is compared with itself")
@@ -99,19 +131,20 @@ def _of_pairs(cells: Cells, layout: Layout, codes: list[str], covariates: Sequen
         values[f"covariate{number}"], described = read_covariate(cells, number)
         read_as += f"; covariate {described}"
     rows = cells.rows.select(
+        *clusters.values(),
         left=left,
         right=right,
         wins=repeats * outcome.wins,
         games=repeats * outcome.games,
         ties=repeats * outcome.ties,
         **values,
-    )
-    tally = replace(_add_up(rows, covariates), sides=sides, read_as=read_as)
+    ).filter(pl.col("games") > 0)
+    labels = {heading: rows[role].to_numpy() for heading, role in clusters.items()}
+    tally = replace(_add_up(rows, covariates), sides=sides, read_as=read_as, clusters=labels)
     return tally.without_sides() if layout.kind == "loser" else tally.merged()
 
 
 def _add_up(rows: pl.DataFrame, covariates: Sequence[str] = ()) -> Tally:
-    rows = rows.filter(pl.col("games") > 0)
     names = pl.concat([rows["left"], rows["right"]]).unique().sort().to_list()
     _check_names(names)
     first, second = (

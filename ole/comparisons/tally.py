@@ -30,6 +30,7 @@ class Tally:
     """Row k sets item `first[k]` against `second[k]`. In `wins`, a tie is half a win.
 
     A tally of `rankings` holds their pairs too, those of one ranking sharing one game.
+    `clusters` numbers the prompt or judge of each row, or of each ranking, with −1 for none.
     """
 
     names: list[str]
@@ -43,6 +44,7 @@ class Tally:
     ties: Array | None = None
     covariates: dict[str, Array] = field(default_factory=dict)
     rankings: tuple[Rankings, ...] = ()
+    clusters: dict[str, Indices] = field(default_factory=dict)
 
     @classmethod
     def from_wins(cls, names: list[str], wins: Array) -> "Tally":
@@ -75,7 +77,8 @@ class Tally:
 
     def merged(self) -> "Tally":
         """With like rows added up, in an order that does not depend on the file's."""
-        keys = [*self.covariates.values(), self.first * len(self.names) + self.second]
+        pairs = self.first * len(self.names) + self.second
+        keys = [*self.clusters.values(), *self.covariates.values(), pairs]
         order = np.lexsort(keys)
         is_new = np.any([np.diff(key[order], prepend=np.nan) != 0 for key in keys], axis=0)
         starts = np.flatnonzero(is_new)
@@ -88,7 +91,24 @@ class Tally:
             games=np.add.reduceat(self.games[order], starts),
             ties=None if self.ties is None else np.add.reduceat(self.ties[order], starts),
             covariates={name: values[kept] for name, values in self.covariates.items()},
+            clusters={name: labels[kept] for name, labels in self.clusters.items()},
         )
+
+    def without_clusters(self) -> "Tally":
+        blocks = []
+        for items, counts, depth in self.rankings:
+            orders, rows = np.unique(items, axis=0, return_inverse=True)
+            blocks.append(Rankings(orders, np.bincount(rows.ravel(), counts).astype(float), depth))
+        return replace(self, clusters={}, rankings=tuple(blocks))
+
+    def meetings(self) -> Indices:
+        """For each row, or each ranking, a number that it shares with those of the same items."""
+        if not self.rankings:
+            low, high = np.sort([self.first, self.second], axis=0)
+            return low * len(self.names) + high
+        sets = [np.sort(block.items) for block in self.rankings]
+        numbers = [np.unique(items, axis=0, return_inverse=True)[1].ravel() for items in sets]
+        return np.concatenate([k + len(sets) * rows for k, rows in enumerate(numbers)])
 
     @property
     def comparisons(self) -> int:

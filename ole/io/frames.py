@@ -41,13 +41,15 @@ class Table(ABC):
             )
         return self._text_series(values, column)
 
-    def select(self, roles: Mapping[str, int], nested: Collection[str] = ()) -> pl.DataFrame:
-        """A text column for each role, and `place`. Roles in `nested` may hold JSON text."""
+    def select(
+        self, roles: Mapping[str, int], nested: Collection[str] = (), **more: pl.Series
+    ) -> pl.DataFrame:
+        """A text column for each role, `place`, and `more`. `nested` roles may hold JSON text."""
         columns = {
             role: self._text_series(self.values(k), k) if role in nested else self.text(k)
             for role, k in roles.items()
         }
-        rows = pl.DataFrame({**columns, "place": self.places()})
+        rows = pl.DataFrame({**columns, **more, "place": self.places()})
         # A frame made from joined files repeats their header. Text files drop it as they are read.
         is_header = pl.all_horizontal(pl.col(r) == self.headings[k] for r, k in roles.items())
         is_blank = pl.all_horizontal(pl.col(role) == "" for role in roles)

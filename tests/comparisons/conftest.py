@@ -21,3 +21,16 @@ def by_pair():
         return {(tally.names[i], tally.names[j]): (round(w, 9), round(n, 9)) for i, j, w, n in rows}
 
     return by_pair
+
+
+@pytest.fixture
+def judge():
+    def judge(result, truth):
+        """The share of true scores that the intervals hold, and the root-mean-square error."""
+        names, score, low, high = result.frame.select("name", "score", "low", "high")
+        true = truth[names.cast(int).to_numpy()]
+        true = true - true.mean()
+        is_held = (low.to_numpy() < true) & (true < high.to_numpy())
+        return is_held.mean(), (score.to_numpy() - true).std()
+
+    return judge

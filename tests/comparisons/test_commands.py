@@ -55,6 +55,17 @@ def test_effects_are_printed(ole, tmp_path):
     assert "counts of wins in 'wins_a'" in printed
 
 
+def test_differences_and_the_scale_are_printed(ole, tmp_path):
+    (tmp_path / "c.csv").write_text("a,b,wins_a,wins_b,draws\np,q,7000,2000,1000\n")
+    flags = "--compare", "q,p", "--anchor", "q", "--scale", "elo", "--plot", f"{tmp_path}/r.svg"
+    printed = ole("fit", *flags).out
+    assert re.search(r"1 +p +1191 .* #2 by 191 ± 4\n2 +q +1000 +1000 to 1000", printed)
+    assert re.search(r"q +p +-191 ± 4 .* 0.0%", printed)
+    for text in (printed, (tmp_path / "r.svg").read_text("utf-8")):
+        assert "Elo points for the odds of expected points" in text
+    assert "q, by 191 ± 4" in text
+
+
 def test_mistakes_exit_2(ole):
     assert "no column 'weight'" in ole("fit", "--count", "weight", status=2).err
     assert ".png" in ole("fit", "--plot", "ranking.csv", status=2).err

@@ -20,7 +20,7 @@ def table(*rows):
 
 
 def test_skewed_posterior_matches_quadrature():
-    result = fit(table(("a", "b", 6), ("b", "c", 2), ("c", "b", 1)), COUNTED)
+    result = fit(table(("a", "b", 6), ("b", "c", 2), ("c", "b", 1)), COUNTED, prior_sd=3)
     ab, bc = np.meshgrid(*[np.linspace(-20, 20, 401)] * 2)
     scores = np.stack([ab + bc, bc, 0 * bc])
     scores -= scores.mean(axis=0)
@@ -61,7 +61,7 @@ def test_no_seed_scrambles_a_chain(seed):
     assert [item["name"] for item in result["items"]] == names
 
 
-@pytest.mark.parametrize("prior_sd", [3, 100])
+@pytest.mark.parametrize("prior_sd", [None, 3, 100])
 def test_scores_do_not_depend_on_the_seed(prior_sd):
     data = table(("a", "b", 6), ("b", "c", 2), ("c", "b", 1))
     one, other = (fit(data, COUNTED, prior_sd=prior_sd, seed=seed)["items"] for seed in (0, 1))
@@ -147,6 +147,11 @@ def test_certificate_is_the_theorem_with_every_choice_paid_for():
     assert result["bound"] == pytest.approx(risk + 4 * special.expit(b) * h + complexity)
     assert result["beats_coin_flip"]
     assert risk < result["pac_bayes_kl"]["bound"] < result["bound"]
+
+
+def test_the_certificates_ensemble_has_a_fixed_prior():
+    data = table(("a", "b", 6), ("b", "c", 2), ("c", "b", 1))
+    assert certify(data, COUNTED) == certify(data, COUNTED, prior_sd=3)
 
 
 def test_certificate_covers_an_ensemble_that_memorised_noise():

@@ -111,6 +111,12 @@ def test_layouts_of_the_same_rankings(read, text, flags):
     assert orders(read(lines(text), **flags)) == {("cab", 2): 2, ("ba", 1): 1}
 
 
+def test_a_ballot_of_one_item_is_skipped_and_counted(read):
+    tally = read(lines("first,second,third / c,a,b / a,, / b,a, / a,, / z,,"))
+    assert (orders(tally), tally.names) == ({("cab", 2): 1, ("ba", 1): 1}, list("abc"))
+    assert tally.notes[0].startswith("Skipped 3 ")
+
+
 def test_lists_in_every_format(read, tmp_path):
     records = [{"options": list("abc"), "chosen": "c"}, {"options": list("bca"), "chosen": "c"}]
     pl.DataFrame(records).write_parquet(tmp_path / "c.parquet")

@@ -23,6 +23,7 @@ def assert_is(likelihood, definition):
     assert likelihood(point, False)[1][:, 0] == pytest.approx(slopes, abs=1e-7)
     hessian = (likelihood(point + steps, False)[1] - likelihood(point - steps, False)[1]) / 2e-5
     contrasts = likelihood.contrasts.toarray()
+    assert likelihood.slopes(point) @ contrasts == pytest.approx(slopes, abs=1e-7)
     assert contrasts.T * likelihood.curvatures(point) @ contrasts == pytest.approx(
         hessian, abs=1e-7
     )
@@ -65,6 +66,6 @@ def test_davidson_and_its_limit_without_ties():
         logs = special.log_softmax([halves, -halves, 0 * halves + points[-1]], axis=0)
         return -np.einsum("or,orp->p", outcomes, logs)
 
-    assert_is(Davidson(design, wins + ties / 2, COUNTS, ties.sum()), definition)
-    values, _ = Davidson(design, wins, COUNTS, 0)(np.vstack([POINTS[:-1], [-50] * 3]), True)
+    assert_is(Davidson(design, wins + ties / 2, COUNTS, ties), definition)
+    values, _ = Davidson(design, wins, COUNTS, 0 * ties)(np.vstack([POINTS[:-1], [-50] * 3]), True)
     assert np.ptp(values - BradleyTerry(design, wins, COUNTS)(POINTS[:-1], True)[0]) < 1e-10

@@ -52,6 +52,15 @@ def test_encodings(read, encoding):
     assert read("winner,loser\nCafé,Müsli\n", encoding=encoding).names == ["Café", "Müsli"]
 
 
+@pytest.mark.parametrize("command", ["fit", "next", "certify"])
+def test_every_command_takes_an_encoding(ole_command, tmp_path, command):
+    (tmp_path / "c.csv").write_bytes("winner,loser\nТверь,Омск\n".encode("cp1251"))
+    status, _, error = ole_command(command, tmp_path / "c.csv")
+    assert (status, "line 2" in error, "--encoding" in error) == (2, True, True)
+    _, printed, _ = ole_command(command, tmp_path / "c.csv", "--encoding", "cp1251", "--json")
+    assert "Тверь" in str(json.loads(printed))
+
+
 def test_named_columns_and_counts(read, by_pair):
     text = "n,won,lost\n2,NA,007\n1.0,1e3,NA\n0,x,y\n"
     assert by_pair(read(text, winner="won", loser="lost", count="n")) == EXPECTED

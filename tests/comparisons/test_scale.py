@@ -39,10 +39,16 @@ def test_the_gaussian_method_agrees_with_exact_draws():
     assert (gaussian["converged"], gaussian["sampler"]["method"]) == (True, "gaussian")
 
 
-def test_standard_errors_and_shortlisted_draws_have_the_gaussians_covariance():
-    posterior = sample_posterior(read_tally(league(12, 300)[0]), method="gaussian")
-    covariance = np.linalg.inv(posterior.gaussian.precision.matrix.toarray()) - 3**2 / 12
-    assert posterior.se == pytest.approx(np.sqrt(np.diag(covariance)), rel=0.05)
+@pytest.mark.parametrize(("items", "reach"), [(12, None), (520, 30)])
+def test_standard_errors_and_shortlisted_draws_have_the_gaussians_covariance(items, reach):
+    tally = read_tally(league(items, 100 * items if reach else 300, reach=reach)[0])
+    posterior = sample_posterior(tally, None if reach else 3, method="gaussian")
+    precision, items = posterior.gaussian.precision, len(tally.names)
+    covariance = np.linalg.inv(precision.times(np.eye(items)))
+    covariance -= 1 / precision.prior.precision[0] / items
+    assert bool(len(precision.prior.along)) == bool(reach)
+    sds = np.sqrt(np.diag(covariance))
+    assert posterior.draws.std(axis=0) == pytest.approx(sds, rel=0.11 if reach else 0.05)
     gaps = posterior.draws_of(np.array([3, 7]), seed=0) @ [1, -1]
     assert gaps.var() == pytest.approx(
         covariance[3, 3] + covariance[7, 7] - 2 * covariance[3, 7], rel=0.15
@@ -58,8 +64,10 @@ def test_iterative_draws_keep_the_doubt_of_a_weak_link():
     energy = Energy(tally, 3.0)
     curvatures = energy.curvatures(np.zeros((40, 1)))
     offset = np.array([1 if int(name) < 20 else -1 for name in tally.names]) / 20
-    draws = Iterative(energy.contrasts, curvatures).draw(np.random.default_rng(0), 1000)
-    exact = offset @ Factored(energy.contrasts, curvatures).solve(offset)
+    draws = Iterative(energy.contrasts, curvatures, energy.prior).draw(
+        np.random.default_rng(0), 1000
+    )
+    exact = offset @ Factored(energy.contrasts, curvatures, energy.prior).solve(offset)
     assert np.var(offset @ draws) == pytest.approx(exact, rel=0.25)
 
 
@@ -69,7 +77,7 @@ def test_thousands_of_items_are_covered_without_a_dense_matrix(monkeypatch):
     result = fit(games)
     covered = (column(result, "low") < scores) & (scores < column(result, "high"))
     assert covered.mean() == pytest.approx(0.95, abs=0.025)
-    assert not any("--prior-sd" in warning for warning in result["warnings"])
+    assert result["prior"]["sd"] == pytest.approx(1, abs=0.1)
     with pytest.raises(InputError, match="limit is 2,000"):
         fit(games, method="exact")
 
@@ -80,12 +88,3 @@ def test_next_and_certify_take_the_gaussian_method():
     assert min(int(name) for pair in result["pairs"] for name in pair) > 400
     assert "among the 500 items likeliest to be best" in result["warnings"][-1]
     assert len(certify(league(10, 100)[0], method="gaussian")["ensemble"]["0"]) == 32
-
-
-def test_a_prior_that_adds_up_over_many_items_gets_a_warning():
-    matched = fit(league(200, 20_000, reach=5)[0], method="gaussian")
-    assert any("raise --prior-sd" in warning for warning in matched["warnings"])
-    games, _ = league(200, 4000, position=0.5)
-    for prior_sd, warns in ((3, True), (1, False)):
-        result = fit(games, position=True, prior_sd=prior_sd, method="gaussian")
-        assert any("inflates the effects" in warning for warning in result["warnings"]) == warns
