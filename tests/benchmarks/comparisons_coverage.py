@@ -1,99 +1,133 @@
-"""How often the 95% intervals and the certificate cover, and how much data the certificate needs.
+"""How often the 95% intervals of `ole fit` cover the truth, on simulated files.
 
-Usage: python tests/benchmarks/comparisons_coverage.py
-Pairs are uniform, and the true scores are drawn afresh for each file, not from the fit's prior.
+Usage: python tests/benchmarks/comparisons_coverage.py [STUDY[=FILES] ...]
+The studies are leagues, arenas, effects, best and large. Without a name, all but the last run.
+Each line sets the default beside a fixed prior of sd 3 with independent rows.
 """
 
-import comparisons_files
+import sys
+from functools import partial
+
 import numpy as np
-from scipy import special
+import polars as pl
+from comparisons_files import EFFECTS, arena, simulate
 
 from ole.comparisons import fit
-from ole.comparisons.certificate import certify_particles, clipped_risk
-from ole.comparisons.hamiltonian import PARTICLES
-from ole.comparisons.posterior import sample_posterior
-from ole.comparisons.tally import Tally
 
-generator = np.random.default_rng(0)
+FILES = 20
+FIXED = {"prior_sd": 3, "cluster": "none", "method": "gaussian"}
 
 
-def simulate(items, rows, spread, ties=0.0):
-    """True scores, a file's tally, and the tally of the whole population."""
-    scores = generator.normal(0, spread, items)
-    names, (first, second) = list(map(str, range(items))), np.triu_indices(items, 1)
-    chance = special.expit(scores[first] - scores[second])
-    games = generator.multinomial(rows, np.full(len(first), 1 / len(first)))
-    tie = 4 * ties * chance * (1 - chance)  # `ties` is their rate between equals
-    win, draw, _ = generator.multinomial(
-        games, np.c_[chance - tie / 2, tie, 1 - chance - tie / 2]
-    ).T
-    seen = games > 0
-    sample = Tally(names, first[seen], second[seen], (win + draw / 2)[seen], 1.0 * games[seen])
-    return scores - scores.mean(), sample, Tally(names, first, second, chance, np.ones(len(first)))
+def generators(files):
+    return np.random.default_rng(0).spawn(files)
 
 
-def interval_coverage(items, rows, spread, ties, files):
-    covered, converged = [], 0
-    for seed in range(files):
-        scores, tally, _ = simulate(items, rows, spread, ties)
-        posterior = sample_posterior(tally, seed=seed)
-        covered.append(np.mean((posterior.low <= scores) & (scores <= posterior.high)))
-        converged += posterior.converged
-    print(
-        f"{items} items, {rows:,} rows, sd {spread}, ties {ties}: {np.mean(covered):.1%} "
-        f"± {np.std(covered, ddof=1) / files**0.5:.1%}; {converged} of {files} converged",
-        flush=True,
+def measure(result, truth):
+    """Coverage of scores and of ranks, the root-mean-square error, and the intervals' width."""
+    found = result.frame
+    score, low, high, first, last = (
+        found[key].to_numpy() for key in ("score", "low", "high", "rank_low", "rank_high")
+    )
+    true = np.array([truth[name] for name in found["name"]])
+    ranks = 1 + (-true).argsort().argsort()
+    return (
+        np.mean((low <= true) & (true <= high)),
+        np.mean((first <= ranks) & (ranks <= last)),
+        np.sqrt(np.mean((score - true) ** 2)),
+        np.mean(high - low),
+        result["converged"],
     )
 
 
-def effect_coverage(items, rows, files, prior_sd=3.0):
-    """With position, length and Davidson's ties, in the data and in the fit."""
-    truth, scores, effects, ratios = comparisons_files.EFFECTS, [], [], []
-    for seed in range(files):
-        frame, true = comparisons_files.simulate(
-            np.random.default_rng(seed), items, rows, effects=truth
-        )
-        result = fit(
-            frame, position=True, covariates="length", ties="davidson", prior_sd=prior_sd, seed=seed
-        )
-        scores.append(np.mean([i["low"] <= true[i["name"]] <= i["high"] for i in result["items"]]))
-        effects.append([e["low"] <= truth[e["name"]] <= e["high"] for e in result["effects"]])
-        ratios.append([e["value"] / truth[e["name"]] for e in result["effects"]])
-    each = zip(truth, np.mean(effects, axis=0), np.mean(ratios, axis=0), strict=True)
-    print(
-        f"{items:,} items, {rows:,} rows, prior sd {prior_sd}, {files} files: "
-        f"scores {np.mean(scores):.1%}; "
-        + ", ".join(f"{name} {share:.1%} (size ×{ratio:.2f})" for name, share, ratio in each),
-        flush=True,
-    )
-
-
-def certificate_coverage(items, rows, files):
+def study(label, make, files):
     figures = []
-    for seed in range(files):
-        _, tally, population = simulate(items, rows, 1.0)
-        particles = sample_posterior(tally, seed=seed, max_sweeps=4).draws[-PARTICLES:]
-        result = certify_particles(tally, particles, 0.05, None)
-        risk = clipped_risk(population, particles, result["logit_bound"])
-        figures.append((risk, result["bound"], result["pac_bayes_kl"]["bound"]))
-    risk, bound, classical = np.transpose(figures)
+    for generator in generators(files):
+        frame, truth = make(generator)
+        figures.append([measure(fit(frame, **settings), truth) for settings in ({}, FIXED)])
+    (covered, ranks, error, width, converged), fixed = np.mean(figures, axis=0)
+    doubt = np.std(figures, axis=0, ddof=1)[0, 0] / np.sqrt(files)
     print(
-        f"{items} items, {rows:,} rows: covered {(risk <= bound).sum()} of {files}; medians: risk "
-        f"{np.median(risk):.3f}, bound {np.median(bound):.3f}, kl {np.median(classical):.3f}; "
-        f"beats a coin in {(bound < np.log(2)).sum()}",
+        f"{label}: covers {covered:.1%} ± {doubt:.1%}, ranks {ranks:.0%}, error {error:.3f}, "
+        f"width {width:.3f}, converged {converged:.0%}; "
+        f"fixed: covers {fixed[0]:.0%}, error {fixed[2]:.3f}, width {fixed[3]:.3f}",
         flush=True,
     )
+
+
+def league(pairing, items, rows, spread, files):
+    make = partial(simulate, items=items, rows=rows, spread=spread, pairing=pairing)
+    study(f"{pairing}, {items:,} items, {rows:,} rows, sd {spread}", make, files)
+
+
+def leagues(files=FILES):
+    for setting in [
+        ("uniform", 8, 160, 1), ("uniform", 40, 120, 0.3), ("uniform", 40, 120, 4),
+        ("uniform", 300, 900, 0.3), ("uniform", 300, 900, 1), ("uniform", 300, 900, 4),
+        ("uniform", 30, 900, 2), ("zipf", 1000, 3000, 1), ("stars", 1000, 3000, 1),
+        ("ladder", 40, 800, 1), ("ladder", 200, 600, 1), ("ladder", 200, 4000, 1),
+        ("ladder", 200, 4000, 3), ("ladder", 3000, 30_000, 1),
+        ("divisions", 40, 400, 2), ("divisions", 200, 3800, 0.5), ("divisions", 200, 3800, 1),
+        ("divisions", 200, 3800, 2), ("divisions", 200, 3800, 4), ("divisions", 3000, 30_000, 2),
+        ("regions", 200, 3800, 1),
+    ]:  # fmt: skip
+        league(*setting, files)
+
+
+def large(files=FILES):
+    for pairing, spread in (("ladder", 1), ("divisions", 2)):
+        league(pairing, 30_000, 300_000, spread, files)
+
+
+def repeated(generator):
+    frame, truth = simulate(generator, 100, 2000)
+    return pl.concat([frame] * 5), truth
+
+
+def arenas(files=FILES):
+    for prompts, deviation in [(80, 1), (13, 1), (80, 0), (13, 0)]:
+        make = partial(arena, items=30, rows=20_000, prompts=prompts, deviation=deviation)
+        study(f"{prompts} prompts with effects of sd {deviation}", make, files)
+    with_ties = partial(arena, items=30, rows=20_000, prompts=1, deviation=0, tie=0.2)
+    study("a third ties", with_ties, files)
+    study("each row five times", repeated, files)
+
+
+def effects(files=60, items=200, rows=6000):
+    """Position, length and Davidson's ties, in the data and in the fit."""
+    terms = {"position": True, "covariates": "length", "ties": "davidson"}
+    for settings in ({}, FIXED):
+        covered, ratios = [], []
+        for generator in generators(files):
+            frame, _ = simulate(generator, items, rows, effects=EFFECTS)
+            found = fit(frame, **terms, **settings)["effects"]
+            covered.append([e["low"] <= EFFECTS[e["name"]] <= e["high"] for e in found])
+            ratios.append([e["value"] / EFFECTS[e["name"]] for e in found])
+        doubts = np.std(ratios, axis=0, ddof=1) / np.sqrt(files)
+        for row in zip(EFFECTS, np.mean(covered, 0), np.mean(ratios, 0), doubts, strict=True):
+            print("{} {}: covers {:.0%}, size ×{:.3f} ± {:.3f}".format(settings, *row), flush=True)
+
+
+def best(files=100):
+    """The chances of being best, added up by kind of item, beside how often such an item was."""
+    for settings in ({}, FIXED):
+        frames = []
+        for generator in generators(files):
+            frame, truth = simulate(generator, 600, 3000, pairing="zipf")
+            found = fit(frame, **settings).frame
+            frames.append(found.with_columns(is_best=pl.col("name") == max(truth, key=truth.get)))
+        items, chance = pl.concat(frames), pl.col("p_best")
+        for label, kind in {
+            "3 games or fewer": pl.col("comparisons") <= 3,
+            "chance below 2%": chance < 0.02,
+            "chance of 2% to 10%": chance.is_between(0.02, 0.1),
+            "chance above 10%": chance > 0.1,
+        }.items():
+            said, were = items.filter(kind).select(chance.sum(), pl.sum("is_best")).row(0)
+            print(f"{settings} {label}: {said:.1f} expected, and {were} were", flush=True)
 
 
 if __name__ == "__main__":
-    for setting in [
-        (8, 160, 1, 0, 300), (20, 400, 2, 0, 100), (20, 5000, 2, 0, 100),
-        (60, 9000, 0.5, 0, 40), (200, 10**6, 1, 0, 10), (20, 2000, 1, 0.3, 60),
-    ]:  # fmt: skip
-        interval_coverage(*setting)
-    for setting in [(10, 4000, 400), (200, 6000, 20), (200, 6000, 20, 1.0)]:
-        effect_coverage(*setting)
-    for items, sizes in {8: (300, 3000, 10_000, 30_000), 60: (10**4, 10**5, 10**6)}.items():
-        for rows in sizes:
-            certificate_coverage(items, rows, 40)
-    certificate_coverage(200, 10**6, 10)
+    studies = {study.__name__: study for study in (leagues, arenas, effects, best, large)}
+    for wish in sys.argv[1:] or list(studies)[:-1]:
+        name, *files = wish.split("=")
+        studies[name](*map(int, files))

@@ -17,9 +17,10 @@ import polars as pl
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ole.comparisons import fit
+from ole.comparisons.certificate import PRIOR_SD
 from ole.comparisons.energy import Energy
 from ole.comparisons.gaussian import laplace
-from ole.comparisons.posterior import PRIOR_SD, sample_posterior
+from ole.comparisons.posterior import sample_posterior
 from ole.comparisons.precision import Factored
 from ole.comparisons.reading import read_tally
 from ole.comparisons.tally import Tally
@@ -53,7 +54,7 @@ def replay(names, outcomes, truth, answers, goal, rounds, seed):
         if goal == "random" or tally is None:
             batch = generator.permutation(np.argwhere(allowed))[:size]
         else:
-            draws = sample_posterior(tally, seed=seed, max_sweeps=32).draws
+            draws = sample_posterior(tally, PRIOR_SD, seed, max_sweeps=32).draws
             batch = [sorted(pair[:2]) for pair in choose_pairs(draws, size, goal, allowed)]
         for i, j in batch:
             if answers == "recorded":
@@ -86,7 +87,7 @@ def study(path, reference, replays):
     reference = {row["name"]: row for row in pl.read_csv(reference).iter_rows(named=True)}
     misses = [
         abs(item["score"] - reference[item["name"]]["score"]) / reference[item["name"]]["se"]
-        for item in fit(path)["items"]
+        for item in fit(path, prior_sd=PRIOR_SD, cluster="none")["items"]
     ]
     print(f"{path.name}: scores lie within {max(misses):.3f} standard errors of the reference")
     truth = np.array([reference[name]["score"] for name in names])

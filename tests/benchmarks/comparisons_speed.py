@@ -18,8 +18,9 @@ from pathlib import Path
 
 MEMORY_LIMIT, CPU_LIMIT = 4 * 2**30, 120
 FILES = [
-    (200, 10**6, "uniform"), (2000, 66_000, "uniform"), (3000, 10**5, "uniform"),
-    (30_000, 10**6, "uniform"), (30_000, 10**6, "popular"), (30_000, 10**6, "matched"),
+    (200, 10**6, "uniform"), (2000, 66_000, "uniform"),
+    (30_000, 10**6, "uniform"), (30_000, 10**6, "zipf"), (30_000, 10**6, "ladder"),
+    (30_000, 10**6, "divisions"),
 ]  # fmt: skip
 
 # Linux counts a parent's peak memory in its children's, so this process imports nothing large.
