@@ -86,7 +86,7 @@ def certify(
     ] = None,
     json: JsonFlag = False,
 ) -> None:
-    """Bound the ensemble's log-loss on future comparisons (Theorem 3.2, as proved)."""
+    """Bound the ensemble's log-loss on future comparisons (Theorem 3.2, as repaired)."""
     from ole import comparisons
 
     result = comparisons.certify(**shared, delta=delta, logit_bound=logit_bound)
@@ -202,11 +202,11 @@ def _print_certificate(result: dict[str, Any]) -> None:
     terms, classical = result["terms"], result["pac_bayes_kl"]
     rows = [
         ("  empirical risk", result["empirical_risk"], "m = {comparisons:,}"),
-        ("+ smoothing, twice", terms["smoothing"], "L = {lipschitz:.3g}, h = {bandwidth:.3g}, "
+        ("+ smoothing", terms["smoothing"], "L = {lipschitz:.3g}, h = {bandwidth:.3g}, "
          "d = {dimension}"),
         ("+ complexity", terms["complexity"], "KL ≤ {kl:.4g}, σ₀ = {sigma0:g}, δ over {choices:,} "
          "choices"),
-        ("= bound", result["bound"], "Theorem 3.2, as proved"),
+        ("= bound", result["bound"], "Theorem 3.2, as repaired"),
         ("  coin flip", result["coin_flip"], "ln 2"),
         ("  PAC-Bayes-kl", classical["bound"],
          f"for the ensemble plus noise of sd {classical['bandwidth']:.3g}"),

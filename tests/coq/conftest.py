@@ -38,7 +38,10 @@ def confirm(coq, tmp_path_factory):
     """Compiles a script against the definitions, and raises `CoqFailure` if Coq refuses it."""
     folder = tmp_path_factory.mktemp("definitions")
     (folder / "Definitions").mkdir()
-    names = "Functions Laws Gaussians Bandits Classes Agents PrintedBounds Ensembles Ole"
+    names = (
+        "Functions Laws Gaussians Bandits Classes Agents PrintedBounds Ensembles Ole Contexts "
+        "FiniteClasses LinearOle"
+    )
     for name in names.split():
         file = f"Definitions/{name}.v"
         (folder / file).write_text(shipped_sources()[file], "utf-8")

@@ -14,7 +14,8 @@ HEADLINES = """
     lemma-D.3 lemma-D.3/sharp theorem-5.1/lower-bound theorem-5.1 remark-5.2 cor-5.3
     prop-I.2/finite-time prop-I.2 prop-I.2/known-baseline theorem-3.2/closed-form
     section-C.2/equality theorem-5.1/gap-dependent theorem-5.1/gap-free eq-F.4 eq-F.5
-    theorem-5.1/ole theorem-5.1/ole-gap-free
+    theorem-5.1/ole theorem-5.1/ole-gap-free theorem-5.1/ole-gaussian theorem-5.1/linear
+    theorem-5.1/penalised
 """
 FORMALISED = {id for theorem in shipped_theorems() for id in theorem.claims}
 

@@ -19,9 +19,7 @@ section-F.3/advantages section-G.3/steps section-G.3/ensemble
 prop-I.2/btl-only eq-D.1/one-example theorem-D.1/at-the-start lemma-D.7/any-radius
 lemma-D.10/logarithmic theorem-5.1/fixed-ensemble prop-E.4/exact-posterior
 eq-E.20 eq-D.8/middle definition-D.2/monotone section-I/uniformly-good lemma-E.3/averaged
-"""
-OPEN = """
-theorem-3.2 theorem-C.4 theorem-D.1/approximation section-F.2/same-dimension section-F.2/per-step
+theorem-3.2 theorem-C.4 section-F.2/same-dimension section-F.2/per-step theorem-D.1/without-mixing
 """
 SLIPS = """
 eq-D.1 lemma-D.7 lemma-D.8 eq-D.8 eq-E.9 eq-E.10 eq-E.23 section-C.2/equality section-C.3/target
@@ -37,22 +35,20 @@ def reports(ledger_run):
 @pytest.mark.parametrize("name", CLAIMS)
 def test_verdict_with_its_mutants_or_its_repair(reports, name):
     report = reports[name]
-    expected = (
-        "refuted" if name in REFUTED.split() else "open" if name in OPEN.split() else "proved"
-    )
+    expected = "refuted" if name in REFUTED.split() else "proved"
     assert (report.verdict, report.problems) == (expected, [])
     if expected == "proved":
         stated = CLAIMS[name].build().statement is not None
         assert report.mutants.rejected == report.mutants.tried >= stated
-    elif expected == "refuted":
-        assert {reports[repair].verdict for repair in report.repairs} == {"proved"}
     else:
-        assert report.missing
+        assert {reports[repair].verdict for repair in report.repairs} == {"proved"}
 
 
-def test_nine_in_ten_of_the_papers_statements_are_settled(reports):
-    verdicts = [reports[name].verdict for name in inventory.OWN_STATEMENTS]
-    assert verdicts.count("proved") + verdicts.count("refuted") >= 0.9 * len(verdicts)
+def test_few_verdicts_rest_on_words_and_few_refutations_on_less_than_coq(reports):
+    bases = [report.basis for report in reports.values()]
+    assert bases.count("coq") >= 100 and bases.count("words") <= 5
+    accused = [r for r in reports.values() if r.own and r.verdict == "refuted"]
+    assert {r.id for r in accused if r.basis != "coq"} == {"theorem-3.2", "theorem-C.4"}
 
 
 def test_every_claim_of_basis_kernel_has_a_second_opinion(reports):
@@ -83,14 +79,12 @@ def test_the_papers_dependencies_exist_and_have_no_cycle():
     ("name", "basis"),
     [
         ("lemma-D.3", "coq"),  # though the kernel proves it too
-        ("eq-3.4", "kernel"),
-        ("eq-D.9", "words"),  # the kernel has the count, and its link to the dimension is prose
+        ("eq-3.4/repaired", "kernel"),
         ("lemma-D.10", "citation"),
         ("theorem-5.1/ole", "coq"),
-        ("theorem-5.1/ole-gaussian", "words"),  # its theorem in Coq lacks a step
-        ("eq-E.23", "words"),  # through the lemma that it uses
-        ("eq-E.19", "words"),
-        ("theorem-3.2", None),
+        ("eq-E.22", "words"),  # through an assumption
+        ("theorem-3.2", "words"),  # through a premise of its witness
+        ("theorem-3.2/sharp", "words"),  # the kernel has only its last step
     ],
 )
 def test_basis_is_the_first_that_carries_all(reports, name, basis):

@@ -104,8 +104,9 @@ def test_closed_form_reference():
 def test_pac_bayes_bounds_are_ordered(risk, kl, m, delta):
     tight = pac_bayes.pac_bayes_kl_bound(risk, kl, m, delta)
     classical = pac_bayes.mcallester_bound(risk, kl, m, delta)
-    smoothed = pac_bayes.smoothed_bound(risk, kl, m, delta, 1, 0.01, 4)
-    assert risk <= tight <= classical + 1e-12 and classical + 0.04 <= smoothed + 1e-12
+    smoothed, plain = (pac_bayes.smoothed_bound(risk, kl, m, delta, L, 0.01, 4) for L in (1, 0))
+    assert risk <= tight <= classical + 1e-12 and classical <= plain + 1e-12
+    assert smoothed - plain == pytest.approx(0.01 * math.sqrt(8))
 
 
 @seeded
