@@ -20,6 +20,10 @@ from theory.errors import InputError
 BAD_INPUT, INTERNAL_FAILURE, BROKEN_PIPE = 2, 70, 141
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+EncodingOption = Annotated[
+    str | None,
+    typer.Option("--encoding", help="Encoding of a text file that is not Unicode, such as cp1252."),
+]
 
 
 def new_app(description: str) -> typer.Typer:

@@ -11,7 +11,15 @@ import polars as pl
 
 from ole.io.delimited import Delimited
 from ole.io.frames import Frame, Lists, Records, Table
-from ole.io.tables import Row, check_size, find_separator, first_row, read_text, rows_of
+from ole.io.tables import (
+    Row,
+    check_size,
+    find_separator,
+    first_row,
+    format_of,
+    read_text,
+    rows_of,
+)
 from theory.errors import InputError
 
 MAX_TITLE_LINES = 50
@@ -19,10 +27,11 @@ SPACE = re.compile(r"\s*")
 JSON_FORMS = "expected a list of records, or one record a line"
 
 
-def open_table(source: Any, check: Callable[[Table], object]) -> Table:
+def open_table(source: Any, check: Callable[[Table], object], encoding: str | None = None) -> Table:
     """`source` is a path, a Polars or pandas frame, a dict of columns or a list of records.
 
-    In a text file, the header is the first line whose table `check` does not refuse.
+    A text file is Unicode unless an `encoding` is named, and may be packed as `.gz`. Its header is
+    the first line whose table `check` does not refuse.
     """
     if not isinstance(source, str | os.PathLike):
         return _in_memory(source)
@@ -30,8 +39,8 @@ def open_table(source: Any, check: Callable[[Table], object]) -> Table:
     if path.suffix.lower() in (".parquet", ".pq"):
         check_size(path)
         return Frame(pl.scan_parquet(path.resolve(), glob=False, hive_partitioning=False))
-    text = read_text(path)
-    if path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+    text = read_text(path, encoding)
+    if format_of(path) in (".json", ".jsonl", ".ndjson"):
         return _json_lines(text) or _json_records(text)
     missing = f"no header in the first {MAX_TITLE_LINES} lines"
     header = first_row(_possible_headers(text), lambda row: check(Delimited(text, row)), missing)

@@ -1,19 +1,22 @@
 """Text tables as people save them: decoding, the separator, rows, and where a table starts."""
 
 import csv
+import gzip
 import io
+import json
 import re
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import clevercsv
-from bs4 import UnicodeDammit
 
 from theory.errors import InputError
 
 MAX_BYTES = 2**30
 SEPARATORS = [",", ";", "\t", "|"]
+SOME_ENCODINGS = "cp1252 is Western European, cp1251 Cyrillic, gbk Chinese and cp932 Japanese"
 
 
 class Row(NamedTuple):
@@ -32,19 +35,52 @@ def check_size(path: Path) -> None:
         raise InputError(f"{path} is larger than the limit of 1 GiB")
 
 
-def read_text(path: Path) -> str:
-    """The file's text, from UTF-8, UTF-16 or Windows-1252, with every line ending in LF."""
+def format_of(path: Path) -> str:
+    """The extension, under any `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_bytes(path: Path) -> bytes:
+    """Unpacked, if the name ends in `.gz`."""
     check_size(path)
-    # The decoder would log an empty file as a failure.
-    decoded = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=["utf-8", "windows-1252"])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
-    if "\0" in text or not encoding.startswith(("utf", "windows-1252")):
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    if path.suffix.lower() != ".gz":
+        return path.read_bytes()
+    try:
+        with gzip.open(path) as file:
+            data = file.read(MAX_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is not a whole gzip file: {error}") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path} unpacks to more than the limit of 1 GiB")
+    return data
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The file's text, with every line ending in LF. Without an `encoding` it must be Unicode."""
+    data = read_bytes(path)
+    codec = encoding or json.detect_encoding(data)  # UTF-8, UTF-16 or UTF-32
+    try:
+        text = data.decode(codec)
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(codec, "ignore")
+        raise _not_text(path, before, encoding) from None
+    except (LookupError, ValueError):
+        raise InputError(f"--encoding {encoding!r} is unknown; {SOME_ENCODINGS}") from None
+    if "\0" in text:
+        raise _not_text(path, text[: text.index("\0")], encoding)
     # Joined exports keep a byte-order mark at each seam.
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise InputError(f"{path} is empty")
     return text
+
+
+def _not_text(path: Path, before: str, encoding: str | None) -> InputError:
+    line = 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
+    return InputError(
+        f"line {line} of {path} is not text in {encoding or 'Unicode'}. Save the file as UTF-8, "
+        f"or name its encoding with --encoding: {SOME_ENCODINGS}"
+    )
 
 
 def fold(heading: str) -> str:

@@ -47,7 +47,7 @@ def test_pandas_frames(by_pair):
         read_tally(pd.DataFrame({"winner": ["a", "b"], "loser": ["b", float("nan")]}))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_encodings(read, encoding):
     assert read("winner,loser\nCafé,Müsli\n", encoding=encoding).names == ["Café", "Müsli"]
 

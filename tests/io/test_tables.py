@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 import random
@@ -33,11 +34,49 @@ def test_valid_utf_8_always_wins(tmp_path):
         assert read_text(tmp_path / "t") == text
 
 
-@pytest.mark.parametrize("data", [b"PK\x03\x04\x00\x00", "勝者、敗者　あ".encode("shift_jis")])
-def test_other_bytes_are_refused(tmp_path, data):
-    (tmp_path / "t").write_bytes(data)
-    with pytest.raises(InputError, match="save it as UTF-8"):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_unicode_needs_no_flag(tmp_path, encoding):
+    (tmp_path / "t").write_bytes("x,y\r\nCafé,茶".encode(encoding))
+    assert read_text(tmp_path / "t") == "x,y\nCafé,茶"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Café", "cp1252"), ("Тверь", "cp1251"), ("勝者", "shift_jis")]
+)
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_code_page_is_never_guessed(tmp_path, name, encoding, ending):
+    (tmp_path / "t").write_bytes(f"x,y{ending}p,q{ending}{name},q".encode(encoding))
+    with pytest.raises(InputError, match=r"line 3 .* --encoding"):
         read_text(tmp_path / "t")
+    assert read_text(tmp_path / "t", encoding) == f"x,y\np,q\n{name},q"
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "encoding", "message"),
+    [
+        ("t.csv", b"PK\x03\x04\x00\x00", None, "line 1 .* not text"),
+        ("t.csv", "x\nCafé\n".encode("utf-8-sig") + "Café".encode("cp1252"), None, "line 3"),
+        ("t.csv", b"x\n\x81", "cp1252", "line 2 .* not text in cp1252"),
+        ("t.csv", b"x", "klingon", "'klingon' is unknown"),
+        ("t.csv", b"x", "zlib", "'zlib' is unknown"),
+        ("t.csv.gz", b"x,y\n", None, "not a whole gzip file"),
+        ("t.csv.gz", gzip.compress(b"x,y\n", mtime=0)[:-9], None, "not a whole gzip file"),
+        ("t.csv.gz", gzip.compress(b"x" * 2000, mtime=0), None, "unpacks to more than the limit"),
+    ],
+)
+def test_other_bytes_are_refused(tmp_path, monkeypatch, name, data, encoding, message):
+    monkeypatch.setattr("ole.io.tables.MAX_BYTES", 1000)
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(InputError, match=message):
+        read_text(tmp_path / name, encoding)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("t.csv.gz", "x,y\né,q\n"), ("t.JSONL.GZ", '{"x": "é", "y": "q"}')]
+)
+def test_packed_files_are_read_by_their_inner_extension(tmp_path, name, text):
+    (tmp_path / name).write_bytes(gzip.compress(text.encode("cp1252")))
+    assert cells(open_table(tmp_path / name, lambda table: None, "cp1252")) == [["é", "q"]]
 
 
 @pytest.mark.parametrize(
