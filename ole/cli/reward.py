@@ -9,14 +9,25 @@ from typing import Annotated
 import typer
 from rich.table import Table
 
-from ole.cli.terminal import JsonFlag, console, new_app, print_json, progress_bar, warn
+from ole.cli.terminal import (
+    EncodingOption,
+    JsonFlag,
+    console,
+    new_app,
+    print_json,
+    progress_bar,
+    warn,
+)
 from theory.exact import require
 
 app = new_app("Fit and use a reward model on embeddings or texts.")
 ROWS_SHOWN = 20
 FORMS = "an .npz file, JSON Lines, Parquet or CSV"
-Pairs = Annotated[Path, typer.Argument(help=f"Columns chosen and rejected, in {FORMS}.")]
-Model = Annotated[Path, typer.Argument(help="A model from `ole reward fit`.")]
+PairsFile = Annotated[
+    Path,
+    typer.Argument(help=f"Columns chosen and rejected, or two answers and a winner, in {FORMS}."),
+]
+ModelFile = Annotated[Path, typer.Argument(help="A model from `ole reward fit`.")]
 Moved = Annotated[str | None, typer.Option(help="The model's embedder, if it has moved.")]
 
 
@@ -41,14 +52,9 @@ def _print_rows(rows: Sequence[Mapping[str, float]]) -> None:
         console().print(f"and {len(rows) - ROWS_SHOWN:,} more; --json prints them all")
 
 
-def _as_rows(columns: Mapping[str, Sequence[float]]) -> list[dict[str, float]]:
-    rows = zip(*columns.values(), strict=True)
-    return [dict(zip(columns, map(float, row), strict=True)) for row in rows]
-
-
 @app.command()
 def fit(
-    pairs: Pairs,
+    pairs: PairsFile,
     out: Annotated[Path, typer.Option(help="Where to save the model.")],
     embed: Annotated[
         str | None, typer.Option(help="A sentence-transformers model, or its folder, for texts.")
@@ -56,19 +62,24 @@ def fit(
     with_prompts: Annotated[
         bool, typer.Option("--with-prompts", help="Embed each answer together with its prompt.")
     ] = False,
+    prefix: Annotated[
+        str, typer.Option(help="What the embedder needs before each text, such as 'query: '.")
+    ] = "",
     rank: Annotated[int, typer.Option(help="Rank of an adapter beside the linear head.")] = 0,
-    seed: Annotated[int, typer.Option(help="Seed of the particles.")] = 0,
+    seed: Annotated[int, typer.Option(help="Seed of the adapter's particles.")] = 0,
+    encoding: EncodingOption = None,
     json: JsonFlag = False,
 ) -> None:
-    """Fit an ensemble of reward functions to preferences."""
+    """Fit a posterior over reward functions to preferences."""
     from ole.rewards.model import RewardModel
 
     require(out.parent.is_dir() and not out.is_dir(), f"{out} is no file in a folder that exists")
     require(not (out.exists() and out.samefile(pairs)), "--out would overwrite the pairs")
     with _working() as progress:
         model = RewardModel.fit(
-            pairs, embed, with_prompts=with_prompts, rank=rank, seed=seed, progress=progress
-        )
+            pairs, embed, with_prompts=with_prompts, prefix=prefix, rank=rank, seed=seed,
+            encoding=encoding, progress=progress,
+        )  # fmt: skip
     model.save(out)
     if json:
         facts = ("pairs", "dimension", "prior_scale", "embedder")
@@ -82,32 +93,39 @@ def fit(
 
 
 @app.command()
-def predict(model: Model, pairs: Pairs, embed: Moved = None, json: JsonFlag = False) -> None:
+def predict(
+    model: ModelFile,
+    pairs: PairsFile,
+    embed: Moved = None,
+    encoding: EncodingOption = None,
+    json: JsonFlag = False,
+) -> None:
     """The chance that `chosen` wins each pair, and a 95% interval of its logit."""
     from ole.rewards.model import RewardModel
 
     with _working() as progress:
-        columns = RewardModel.load(model, embed).predict(pairs, progress)._asdict()
-    log_loss = columns.pop("log_loss")
+        found = RewardModel.load(model, embed).predict(pairs, progress, encoding=encoding)
     if json:
-        print_json({"pairs": _as_rows(columns), "log_loss": log_loss})
+        print_json({"pairs": found.pairs, "log_loss": found.log_loss})
     else:
-        _print_rows(_as_rows(columns))
-        console().print(f"log-loss {log_loss:.3f}; a coin has 0.693")
+        _print_rows(found.pairs)
+        console().print(f"log-loss {found.log_loss:.3f}; a coin has 0.693")
 
 
 @app.command()
 def score(
-    model: Model,
+    model: ModelFile,
     answers: Annotated[Path, typer.Argument(help=f"The column answer, in {FORMS}.")],
     embed: Moved = None,
+    encoding: EncodingOption = None,
     json: JsonFlag = False,
 ) -> None:
     """The mean and the deviation of each answer's reward."""
     from ole.rewards.model import RewardModel
 
     with _working() as progress:
-        rows = _as_rows(RewardModel.load(model, embed).score(answers, progress=progress)._asdict())
+        found = RewardModel.load(model, embed).score(answers, progress=progress, encoding=encoding)
+    rows = [{"mean": float(m), "deviation": float(d)} for m, d in zip(*found, strict=True)]
     if json:
         print_json({"answers": rows})
     else:
@@ -116,17 +134,18 @@ def score(
 
 @app.command("next")
 def next_pairs(
-    model: Model,
-    pool: Pairs,
+    model: ModelFile,
+    pool: PairsFile,
     pairs: Annotated[int, typer.Option(help="How many to choose.")],
     embed: Moved = None,
+    encoding: EncodingOption = None,
     json: JsonFlag = False,
 ) -> None:
     """The rows of an unlabelled pool, counted from 0, that are most worth labelling together."""
     from ole.rewards.model import RewardModel
 
     with _working() as progress:
-        rows = RewardModel.load(model, embed).next(pool, pairs, progress)
+        rows = RewardModel.load(model, embed).next(pool, pairs, progress, encoding=encoding)
     if json:
         print_json({"rows": rows})
     else:

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,32 +45,41 @@ def read_arrays(
         raise UnreadableArchive(f"{path} holds ragged or damaged arrays: {error}") from None
 
 
+Facts = dict[str, Any]
+Arrays = dict[str, np.ndarray]
+
+
 @dataclass(frozen=True)
 class ArchiveFormat:
     """Arrays, with a JSON header that names the kind of object and its format version."""
 
     kind: str
     version: int
+    # Brings an earlier release's header and arrays to this version, in place.
+    upgrade: Callable[[Facts, Arrays], None] = lambda facts, arrays: None
+    compressed: bool = False
 
     def write(self, path: str | Path, facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
         header = json.dumps({**facts, "kind": self.kind, "format_version": self.version})
-        np.savez(content := io.BytesIO(), header=header, **arrays)
+        save = np.savez_compressed if self.compressed else np.savez
+        save(content := io.BytesIO(), header=header, **arrays)
         write_atomically(Path(path), content.getvalue())
 
     @contextmanager
-    def read(self, path: str | Path) -> Iterator[tuple[dict[str, Any], dict[str, np.ndarray]]]:
+    def read(self, path: str | Path) -> Iterator[tuple[Facts, Arrays]]:
         """What the block finds missing or misshapen is reported as damage to the file."""
         arrays = read_arrays(path)
         try:
             facts = json.loads(str(arrays.pop("header")))
+            self.upgrade(facts, arrays)
             require(facts["kind"] == self.kind, f"{path} holds no {self.kind}")
             require(
                 facts["format_version"] == self.version,
-                f"{path} has format {facts['format_version']}, and this release reads "
+                f"{path} has format {facts['format_version']}, and this release reads up to "
                 f"{self.version}; upgrade ole-companion",
             )
             yield facts, arrays
         except InputError:
             raise
-        except (LookupError, TypeError, ValueError, RecursionError):
+        except (LookupError, TypeError, ValueError, AttributeError, RecursionError):
             raise InputError(f"{path} holds no {self.kind}, or a damaged one") from None

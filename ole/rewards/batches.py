@@ -1,42 +1,52 @@
 """The pairs of a pool that are most worth labelling together."""
 
-import heapq
-
 import numpy as np
 
-from ole.inference import btl
-from theory.btl import information_and_variance
+from ole.inference import gaussian
+from ole.rewards.votes import distinct
 
-ROWS_AT_ONCE = 8_192
+SHORTLIST = 8_192
 
 
-def choose_batch(logits: np.ndarray, count: int) -> list[int]:
-    """Each row has most of Lemma D.3's information, once those before it are labelled.
+def choose_batch(means: np.ndarray, factor: np.ndarray, count: int) -> list[int]:
+    """Each row lowers the pool's expected log-loss most, once those before it are labelled.
 
-    `logits` has a column for each particle. To second order a label is a Gaussian reading of its
-    logit, and shrinks the ensemble along it whichever way it falls: a square-root Kalman update.
+    The logits have these `means`, and the covariance `factor` @ `factor`.T. To second order a
+    label is a Gaussian reading of its logit, which narrows the others whichever way it falls, and
+    a pair's excess loss is half its variance times its precision (Cohn, 1996). The information of
+    Lemma D.3 would favour odd pairs, whose labels say little of the rest.
     """
-    means, particles = logits.mean(axis=1), logits.shape[1]
-    parts = np.split(logits, range(ROWS_AT_ONCE, len(logits), ROWS_AT_ONCE))
-    gains = np.concatenate([information_and_variance(part)[0] for part in parts])
+    is_repeat = np.ones(len(factor), bool)
+    directions = np.random.default_rng(0).standard_normal((factor.shape[1], 4), np.float32)
+    is_repeat[distinct(factor @ directions)[0]] = False
+    if factor.shape[1] > len(factor):
+        factor = np.transpose(np.linalg.qr(factor.T, mode="r"))
+    factor = factor.astype(np.float32)
+    variances = np.einsum("ij,ij->i", factor, factor, dtype=float)
+    precisions = gaussian.expected_curvature(means, variances)
+    stakes = (factor.T * np.float32(precisions)) @ factor
+    reaches = np.einsum("ij,ij->i", factor @ stakes, factor, dtype=float)
+
+    def gains() -> np.ndarray:
+        return precisions * reaches / (1 + precisions * variances)
+
+    rows = np.sort(np.lexsort((-gains(), is_repeat))[: max(SHORTLIST, 2 * count)])
+    factor, precisions, reaches, variances = (
+        x[rows] for x in (factor, precisions, reaches, variances)
+    )
     # A pair that stands twice, in either order, waits until all others are taken.
-    signature = np.round(np.abs(logits[:, :4]) / (np.abs(logits[:, :4]).max() or 1), 9)
-    is_repeat = np.ones(len(logits), bool)
-    is_repeat[np.unique(signature, axis=0, return_index=True)[1]] = False
-    # A gain only falls, so a row is scored again only when it comes to the top.
-    queue = [(bool(is_repeat[row]), -gains[row], row, 0) for row in range(len(logits))]
-    heapq.heapify(queue)
-    shrink = np.eye(particles)
-    chosen: list[int] = []
-    while len(chosen) < count:
-        repeat, _, row, scored_at = heapq.heappop(queue)
-        offsets = (logits[row] - means[row]) @ shrink
-        if scored_at < len(chosen):
-            gain = information_and_variance(means[row] + offsets)[0]
-            heapq.heappush(queue, (repeat, -gain, row, len(chosen)))
-            continue
-        chosen.append(row)
-        precision = btl.curvature(means[row] + offsets).mean()
-        root = np.sqrt(1 + precision * offsets.var())
-        shrink -= precision / (particles * root * (1 + root)) * np.outer(shrink @ offsets, offsets)
+    turns, covariance = is_repeat[rows].astype(int), np.eye(len(stakes), dtype=np.float32)
+    chosen = []
+    for _ in range(count):
+        best = np.where(turns == turns.min(), gains(), -np.inf).argmax()
+        chosen.append(int(rows[best]))
+        turns[best] = 2
+        weight = precisions[best] / (1 + precisions[best] * variances[best])
+        narrowing = covariance @ factor[best] * np.float32(weight**0.5)
+        shared, at_stake = factor @ narrowing, stakes @ narrowing
+        reaches += shared * (
+            shared * (narrowing @ at_stake) - 2 * (factor @ (covariance @ at_stake))
+        )
+        variances = np.maximum(variances - shared**2, 0)
+        covariance -= np.outer(narrowing, narrowing)
     return chosen

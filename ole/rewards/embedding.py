@@ -1,12 +1,13 @@
 """Texts to embeddings, by sentence-transformers."""
 
 import importlib.util
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
-from ole.rewards.ensemble import Progress
+from ole.rewards.propagation import Progress
 from theory.errors import InputError
 from theory.exact import require
 
@@ -16,9 +17,9 @@ PROBE = "Which of these two answers would a careful reader prefer?"
 
 
 class Embedder:
-    """`name` is that of a model on the Hugging Face hub, or a folder."""
+    """`name` is that of a model on the Hugging Face hub, or a folder. `prefix` opens each text."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, prefix: str = "") -> None:
         require(
             importlib.util.find_spec("sentence_transformers") is not None,
             "embedding texts needs the extra: pip install '.[embed]'",
@@ -26,12 +27,10 @@ class Embedder:
         from sentence_transformers import SentenceTransformer
 
         self.name = str(Path(name).resolve()) if Path(name).is_dir() else name
-        try:
+        self._prefix = prefix
+        with _failing_as(f"cannot load the embedder {name}"):
             self._model = SentenceTransformer(self.name, trust_remote_code=False)
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().splitlines()[0]
-            raise InputError(f"cannot load the embedder {name}: {cause}") from None
-        self.fingerprint = self._encode([PROBE])[0]
+        self.fingerprint = self._encode([prefix + PROBE])[0]
 
     def matches(self, fingerprint: np.ndarray) -> bool:
         """To within the rounding of another processor."""
@@ -44,6 +43,7 @@ class Embedder:
     ) -> tuple[np.ndarray, str | None]:
         """A row for each text, and a warning if any was cut short."""
         # In order of length, so that little of a batch is padding.
+        texts = [self._prefix + text for text in texts]
         distinct = sorted(dict.fromkeys(texts), key=len, reverse=True)
         limit, parts, cut = self._model.max_seq_length, [], 0
         for start in range(0, len(distinct), TEXTS_AT_ONCE):
@@ -57,4 +57,17 @@ class Embedder:
         return np.concatenate(parts)[[row[text] for text in texts]], warning if cut else None
 
     def _encode(self, texts: list[str]) -> np.ndarray:
-        return np.asarray(self._model.encode(texts, show_progress_bar=False), np.float32)
+        with _failing_as(failure := f"the embedder {self.name} cannot encode texts"):
+            rows = np.asarray(self._model.encode(texts, show_progress_bar=False), np.float32)
+        require(rows.ndim == 2 and bool(np.isfinite(rows).all()), f"{failure} as finite vectors")
+        return rows
+
+
+@contextmanager
+def _failing_as(what: str) -> Iterator[None]:
+    """A model that is no embedder can fail in any way, deep in its library."""
+    try:
+        yield
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"{what}: {type(error).__name__}: {cause}") from None

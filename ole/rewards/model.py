@@ -1,23 +1,33 @@
-"""`RewardModel`: the ensemble with its embedder, and what is asked of it."""
+"""`RewardModel`: a posterior over rewards with its embedder, and what is asked of it."""
 
 import warnings
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy import special
 
-from ole.inference import btl
-from ole.io.archives import ArchiveFormat
+from ole.io.archives import ArchiveFormat, Arrays, Facts
+from ole.rewards.adapter import Particles, adapted
 from ole.rewards.batches import choose_batch
 from ole.rewards.embedding import Embedder
-from ole.rewards.ensemble import Ensemble, Progress, fit_ensemble
-from ole.rewards.records import Texts, read_columns
+from ole.rewards.head import Head
+from ole.rewards.layouts import SIDES
+from ole.rewards.propagation import Progress
+from ole.rewards.records import read_columns
 from theory.exact import require, require_whole
 
-MODEL_FILE = ArchiveFormat("reward model", version=1)
-SIDES, MAX_RANK = ("chosen", "rejected"), 16
+MAX_RANK = 16
+
+
+def _upgrade(facts: Facts, arrays: Arrays) -> None:
+    """Format 1 held particles at every rank, and one unit for all columns."""
+    if (facts["kind"], facts["format_version"]) == (MODEL_FILE.kind, 1):
+        arrays["transform"] = np.ones_like(arrays["centre"]) / arrays.pop("unit")
+        facts |= {"format_version": 2, "prefix": ""}
+
+
+MODEL_FILE = ArchiveFormat("reward model", version=2, upgrade=_upgrade)
 
 
 class Scores(NamedTuple):
@@ -36,19 +46,26 @@ class Predictions(NamedTuple):
     high: np.ndarray
     log_loss: float
 
+    @property
+    def pairs(self) -> list[dict[str, float]]:
+        """The same figures, as a record for each pair."""
+        rows = np.transpose(self[:-1]).tolist()
+        return [dict(zip(self._fields, row, strict=False)) for row in rows]
+
 
 @dataclass
-class _Reader:
+class Reader:
     """Turns a source into embeddings. The embedder is loaded when a text first needs it."""
 
-    name: str | None
-    with_prompts: bool
+    name: str | None = None
+    with_prompts: bool = False
+    prefix: str = ""
     fingerprint: np.ndarray | None = None
     embedder: Embedder | None = None
 
     def load(self) -> Embedder:
         require(self.name is not None, "texts need an embedder: name one with --embed when fitting")
-        self.embedder = self.embedder or Embedder(str(self.name))
+        self.embedder = self.embedder or Embedder(str(self.name), self.prefix)
         require(
             self.fingerprint is None or self.embedder.matches(self.fingerprint),
             f"{self.name} is not the embedder that this model was fitted with",
@@ -57,12 +74,16 @@ class _Reader:
         return self.embedder
 
     def read(
-        self, source: Any, names: tuple[str, ...], progress: Progress | None
+        self, source: Any, names: tuple[str, ...], progress: Progress | None, **options: Any
     ) -> list[np.ndarray]:
-        columns = read_columns(source, names)
-        written = [column for column in columns if isinstance(column, Texts)]
-        if not (texts := [text for each in written for text in each.to_embed(self.with_prompts)]):
+        width = None if self.fingerprint is None else len(self.fingerprint)
+        columns = read_columns(source, names, width=width, **options)
+        if not (chats := [chat for each in columns if isinstance(each, list) for chat in each]):
             return list(map(np.asarray, columns))
+        if self.with_prompts and (bare := sum(not chat.prompt for chat in chats)):
+            require(bare < len(chats), "answers are to go with prompts: add a column named prompt")
+            warnings.warn(f"{bare:,} of {len(chats):,} answers have no prompt", stacklevel=3)
+        texts = [chat.to_embed(self.with_prompts) for chat in chats]
         embeddings, warning = self.load().embed(texts, progress)
         if warning:
             warnings.warn(warning, stacklevel=3)
@@ -70,27 +91,28 @@ class _Reader:
 
 
 class RewardModel:
-    """The paper's particle ensemble, as a reward model on frozen embeddings. Make one with `fit`.
+    """A Bayesian reward model on frozen embeddings. Make one with `fit`.
 
-    Pairs have the columns `chosen` and `rejected`, and perhaps `prompt`. They come as a path, a
-    data frame, a dict of columns or a list of records, and hold embeddings, texts or chats.
+    Pairs have the columns `chosen` and `rejected`, or two answers and a `winner`, and perhaps
+    `prompt`. They come as a path, a data frame, a dict of columns or a list of records, and hold
+    embeddings, texts or chats. A text file that is not Unicode needs its `encoding`.
     """
 
-    def __init__(self, ensemble: Ensemble, pairs: int, reader: _Reader) -> None:
-        self._ensemble, self._reader, self.pairs = ensemble, reader, pairs
+    def __init__(self, belief: Head | Particles, pairs: int, reader: Reader) -> None:
+        self.belief, self.reader, self.pairs = belief, reader, pairs
 
     @property
     def dimension(self) -> int:
-        return len(self._ensemble.centre)
+        return len(self.belief.scaling.centre)
 
     @property
     def embedder(self) -> str | None:
-        return self._reader.name
+        return self.reader.name
 
     @property
     def prior_scale(self) -> float:
         """The deviation of a typical pair's logit under the head's prior, as it was learnt."""
-        return float(np.median(self._ensemble.scales))
+        return self.belief.prior_scale
 
     @classmethod
     def fit(
@@ -99,30 +121,48 @@ class RewardModel:
         embed: str | None = None,
         *,
         with_prompts: bool = False,
+        prefix: str = "",
         rank: int = 0,
         seed: int = 0,
+        encoding: str | None = None,
         progress: Progress | None = None,
-    ) -> "RewardModel":
+    ) -> Self:
         """`embed` names a sentence-transformers model, which sees answers alone or `with_prompts`.
 
-        A `rank` above 0 adds a low-rank adapter.
+        It sees each text after `prefix`, such as the "query: " of the E5 models. A `rank` above 0
+        adds a low-rank adapter, whose particles start from `seed`.
         """
         require_whole("rank", rank, 0, MAX_RANK)
         require_whole("seed", seed, 0, 2**63)
-        reader = _Reader(embed, bool(with_prompts))
-        chosen, rejected = reader.read(pairs, SIDES, progress)
-        if embed is not None:
-            given = len(reader.load().fingerprint)
-            require(
-                given == chosen.shape[1],
-                f"the pairs have {chosen.shape[1]} dimensions, and {embed} gives {given}",
-            )
-        ensemble = fit_ensemble(chosen, rejected, rank, seed, progress)
+        require(embed is not None or not prefix, "a prefix is for an embedder: name one too")
+        reader = Reader(embed, bool(with_prompts), prefix)
+        given = None if embed is None else len(reader.load().fingerprint)
+        chosen, rejected = reader.read(pairs, SIDES, progress, labelled=True, encoding=encoding)
+        require(
+            given in (None, chosen.shape[1]),
+            f"the pairs have {chosen.shape[1]} dimensions, and {embed} gives {given}",
+        )
         if same := int((chosen == rejected).all(axis=1).sum()):
+            require(
+                same < len(chosen),
+                "in every pair the two embeddings are the same, so nothing can be learnt",
+            )
             warnings.warn(f"{same:,} pairs teach nothing: their embeddings are equal", stacklevel=2)
-        return cls(ensemble, len(chosen), reader)
+        won = np.ones(len(chosen))
+        head, votes = Head.unfitted(chosen, rejected).fitted(chosen, rejected, won, progress)
+        if not rank:
+            return cls(head, len(chosen), reader)
+        particles = adapted(head, *votes.by_winner(chosen, rejected), rank, seed, progress)
+        return cls(particles, len(chosen), reader)
 
-    def score(self, answers: Any, prompt: Any = None, progress: Progress | None = None) -> Scores:
+    def score(
+        self,
+        answers: Any,
+        prompt: Any = None,
+        progress: Progress | None = None,
+        *,
+        encoding: str | None = None,
+    ) -> Scores:
         """`answers` is a matrix, a list of texts or chats for one `prompt`, or a table of them.
 
         A table has the column `answer`, and perhaps `prompt`.
@@ -130,51 +170,68 @@ class RewardModel:
         is_table = isinstance(answers, list) and all(isinstance(row, dict) for row in answers)
         if isinstance(answers, np.ndarray | list | tuple) and not is_table:
             answers = {"answer": answers, "prompt": [prompt] * len(answers)}
-        (rewards,) = self._rewards(answers, ("answer",), progress)
-        return Scores(rewards.mean(axis=1), rewards.std(axis=1, ddof=1))
+        rewards = self.belief.logits(*self._read(answers, ("answer",), progress, encoding=encoding))
+        return Scores(rewards.mean(), rewards.deviation())
 
-    def predict(self, pairs: Any, progress: Progress | None = None) -> Predictions:
-        logits = np.subtract(*self._rewards(pairs, SIDES, progress))
-        log_p = special.logsumexp(-btl.loss(logits, 1), axis=1) - np.log(logits.shape[1])
-        # These plotting positions hold a further draw with just the stated chance.
-        low, high = np.quantile(logits, [0.025, 0.975], axis=1, method="weibull")
-        return Predictions(np.exp(log_p), logits.mean(axis=1), low, high, float(-log_p.mean()))
+    def predict(
+        self, pairs: Any, progress: Progress | None = None, *, encoding: str | None = None
+    ) -> Predictions:
+        sides = self._read(pairs, SIDES, progress, labelled=True, encoding=encoding)
+        logits = self.belief.logits(*sides)
+        log_p, (low, high) = logits.log_chance(), logits.interval()
+        return Predictions(np.exp(log_p), logits.mean(), low, high, float(-log_p.mean()))
 
-    def next(self, pool: Any, pairs: int, progress: Progress | None = None) -> list[int]:
+    def next(
+        self,
+        pool: Any,
+        pairs: int,
+        progress: Progress | None = None,
+        *,
+        encoding: str | None = None,
+    ) -> list[int]:
         """The rows of `pool`, from 0, that are most worth labelling together; the best first."""
-        logits = np.subtract(*self._rewards(pool, SIDES, progress))
-        require_whole("the number of pairs", pairs, 1, len(logits))
-        return choose_batch(logits, pairs)
+        first, second = self._read(pool, SIDES, progress, encoding=encoding)
+        require_whole("the number of pairs", pairs, 1, len(first))
+        return choose_batch(*self.belief.factored(first, second), pairs)
 
-    def _rewards(
-        self, source: Any, names: tuple[str, ...], progress: Progress | None
+    def _read(
+        self, source: Any, names: tuple[str, ...], progress: Progress | None, **options: Any
     ) -> list[np.ndarray]:
-        columns = self._reader.read(source, names, progress)
+        columns = self.reader.read(source, names, progress, **options)
         require(
             columns[0].shape[1] == self.dimension,
             f"the model takes {self.dimension} dimensions, and these have {columns[0].shape[1]}",
         )
-        return list(map(self._ensemble.rewards, columns))
+        return columns
 
     def save(self, path: str | Path) -> None:
-        arrays = dict(vars(self._ensemble))
-        if self._reader.fingerprint is not None:
-            arrays["fingerprint"] = self._reader.fingerprint
-        facts = {"embedder": self.embedder, "with_prompts": self._reader.with_prompts}
-        MODEL_FILE.write(path, {"pairs": self.pairs, **facts}, arrays)
+        MODEL_FILE.write(path, *self.stored())
 
     @classmethod
-    def load(cls, path: str | Path, embed: str | None = None) -> "RewardModel":
+    def load(cls, path: str | Path, embed: str | None = None) -> Self:
         """`embed` says where the model's embedder is, if it has moved. Another one is refused."""
         with MODEL_FILE.read(path) as (facts, arrays):
-            ensemble = Ensemble(*(arrays[each.name].astype(float) for each in fields(Ensemble)))
-            if not np.isfinite(ensemble.rewards(np.ones((1, len(ensemble.centre))))).all():
-                raise ValueError
-            name = facts["embedder"]
-            fingerprint = None if name is None else arrays["fingerprint"]
-            reader = _Reader(embed or name, facts["with_prompts"], fingerprint)
-            model = cls(ensemble, int(facts["pairs"]), reader)
+            model = cls.restored(facts, arrays)
         if embed is not None:
-            require(name is not None, f"{path} was fitted on embeddings, and names no embedder")
-            reader.load()
+            named = model.embedder is not None
+            require(named, f"{path} was fitted on embeddings, and names no embedder")
+            model.reader.name = embed
+            model.reader.load()
         return model
+
+    def stored(self) -> tuple[Facts, Arrays]:
+        reader, arrays = self.reader, self.belief.arrays()
+        if reader.fingerprint is not None:
+            arrays["fingerprint"] = reader.fingerprint
+        facts = {"with_prompts": reader.with_prompts, "prefix": reader.prefix}
+        return {"pairs": self.pairs, "embedder": reader.name, **facts}, arrays
+
+    @classmethod
+    def restored(cls, facts: Facts, arrays: Arrays) -> Self:
+        """From what `stored` gave. Arrays that do not fit together raise a ValueError."""
+        belief = Particles.of(arrays) if "up" in arrays else Head.of(arrays)
+        if not np.isfinite(belief.logits(belief.scaling.centre[None] + 1).deviation()).all():
+            raise ValueError
+        fingerprint = None if facts["embedder"] is None else arrays["fingerprint"]
+        reader = Reader(facts["embedder"], facts["with_prompts"], facts["prefix"], fingerprint)
+        return cls(belief, int(facts["pairs"]), reader)
