@@ -22,8 +22,8 @@ AgentLike: TypeAlias = "str | type[Agent] | Agent | Entrant"
 
 AGENTS = {
     "ole": "ole.bandits.ole_agent:Ole",
-    "ole-paper": "ole.bandits.ole_agent:PrintedOle",
-    "ole-proved": "ole.bandits.ole_agent:ProvedOle",
+    "ole-paper": "ole.bandits.ole_agent:Ole",
+    "ole-proved": "ole.bandits.ole_agent:Ole",
     "thompson": "ole.bandits.counting:Thompson",
     "klucb": "ole.bandits.counting:KlUcb",
     "ucb": "ole.bandits.counting:Ucb",
@@ -42,6 +42,11 @@ AGENTS = {
     "psrl": "ole.mdp.peers:PreferencePsrl",
     "epsilon-greedy": "ole.mdp.peers:EpsilonGreedy",
     "psrl-rewards": "ole.mdp.peers:RewardPsrl",
+}
+# The defaults of agents that differ from another of their class only in these.
+PRESETS = {
+    "ole-paper": "ole.bandits.ole_settings:PRINTED",
+    "ole-proved": "ole.bandits.ole_settings:PROVED",
 }
 
 ENVIRONMENTS = {
@@ -74,6 +79,10 @@ def agent_class(name: str, folders: Sequence[Path] = ()) -> "type[Agent]":
     raise unknown("agent", name, AGENTS)
 
 
+def preset(name: str) -> dict[str, Any]:
+    return pkgutil.resolve_name(PRESETS[name]) if name in PRESETS else {}
+
+
 def environment_class(name: str, folders: Sequence[Path] = ()) -> Any:
     if name in ENVIRONMENTS:
         return pkgutil.resolve_name(ENVIRONMENTS[name])
@@ -100,7 +109,7 @@ class Entrant:
         given, where = {**self.settings, **settings}, f"agent {self.name!r}"
         if given and not isinstance(self.kind, type):
             raise InputError(f"{where} is an object, so it takes no settings; give its class")
-        return validate(self.kind.Options, given, where)
+        return validate(self.kind.Options, preset(self.name) | given, where)
 
     def build(self, problem: Any, settings: Mapping[str, Any]) -> "Agent":
         from ole.mdp.problem import MdpProblem

@@ -24,7 +24,7 @@ def random_argmax(key: Array, values: Array) -> Array:
     return jnp.argmax(jnp.where(values == values.max(), jax.random.uniform(key, values.shape), -1))
 
 
-class Tally(NamedTuple):
+class Pulls(NamedTuple):
     pulls: Array
     wins: Array
 
@@ -46,14 +46,14 @@ class IndexAgent(Agent):
             bandit(problem, baseline=True), settings if type(settings).model_fields else None
         )
 
-    def index(self, tally: Tally, key: Array, t: Array) -> Array:
+    def index(self, counts: Pulls, key: Array, t: Array) -> Array:
         raise NotImplementedError
 
     def with_known_baseline(self, index: Array) -> Array:
         return jnp.where(jnp.arange(self.problem.arms) == self.problem.baseline, 0.5, index)
 
     def init(self, key: Array) -> Any:
-        return Tally(*jnp.zeros((2, self.problem.arms), jnp.float32))
+        return Pulls(*jnp.zeros((2, self.problem.arms), jnp.float32))
 
     def select(self, state: Any, key: Array, t: Array, context: Any) -> Array:
         return self.problem.against_baseline(jnp.argmax(self.index(state, key, t)))
@@ -62,7 +62,7 @@ class IndexAgent(Agent):
         self, state: Any, key: Array, t: Array, context: Any, action: Array, feedback: Array
     ) -> Any:
         hit = jnp.arange(self.problem.arms) == action[0]
-        return Tally(state.pulls + hit, state.wins + hit * feedback)
+        return Pulls(state.pulls + hit, state.wins + hit * feedback)
 
 
 @traced_settings
@@ -76,9 +76,9 @@ class Thompson(IndexAgent):
 
     Options: ClassVar[type[Settings]] = ThompsonSettings
 
-    def index(self, tally: Tally, key: Array, t: Array) -> Array:
-        counts = self.settings.sharpness * jnp.stack([tally.wins, tally.pulls - tally.wins])
-        return self.with_known_baseline(beta(key, *counts))
+    def index(self, counts: Pulls, key: Array, t: Array) -> Array:
+        shapes = self.settings.sharpness * jnp.stack([counts.wins, counts.pulls - counts.wins])
+        return self.with_known_baseline(beta(key, *shapes))
 
 
 @traced_settings
@@ -93,11 +93,11 @@ class KlUcb(IndexAgent):
 
     Options: ClassVar[type[Settings]] = KlUcbSettings
 
-    def index(self, tally: Tally, key: Array, t: Array) -> Array:
-        pulls = jnp.maximum(tally.pulls, 1)
+    def index(self, counts: Pulls, key: Array, t: Array) -> Array:
+        pulls = jnp.maximum(counts.pulls, 1)
         level = self.settings.exploration * jnp.log(t / pulls if self.settings.plus else t) / pulls
-        upper = kl_upper_bound(tally.win_rates, level)
-        return self.with_known_baseline(jnp.where(tally.pulls == 0, jnp.inf, upper))
+        upper = kl_upper_bound(counts.win_rates, level)
+        return self.with_known_baseline(jnp.where(counts.pulls == 0, jnp.inf, upper))
 
 
 def kl_upper_bound(p: Array, level: Array) -> Array:
@@ -127,9 +127,9 @@ class Ucb(IndexAgent):
     def create(cls, problem: object, settings: Settings) -> Self:
         return cls(_needs_horizon(problem), None)
 
-    def index(self, tally: Tally, key: Array, t: Array) -> Array:
-        bonus = jnp.sqrt(jnp.log(self.problem.horizon) / (2 * jnp.maximum(tally.pulls, 1)))
-        return jnp.where(tally.pulls == 0, jnp.inf, tally.win_rates + bonus)
+    def index(self, counts: Pulls, key: Array, t: Array) -> Array:
+        bonus = jnp.sqrt(jnp.log(self.problem.horizon) / (2 * jnp.maximum(counts.pulls, 1)))
+        return jnp.where(counts.pulls == 0, jnp.inf, counts.win_rates + bonus)
 
 
 @pytree
@@ -167,7 +167,7 @@ class Greedy(IndexAgent):
     def create(cls, problem: object, settings: Settings) -> Self:
         return cls(bandit(problem), None)
 
-    def select(self, state: Tally, key: Array, t: Array, context: Any) -> Array:
+    def select(self, state: Pulls, key: Array, t: Array, context: Any) -> Array:
         rates = jnp.where(state.pulls == 0, jnp.inf, state.win_rates)
         if self.problem.baseline is not None:
             arm = random_argmax(key, self.with_known_baseline(rates))
@@ -176,8 +176,8 @@ class Greedy(IndexAgent):
         return jnp.stack([first, random_argmax(key, rates.at[first].set(-1))])
 
     def update(
-        self, state: Tally, key: Array, t: Array, context: Any, action: Array, feedback: Array
-    ) -> Tally:
+        self, state: Pulls, key: Array, t: Array, context: Any, action: Array, feedback: Array
+    ) -> Pulls:
         state = super().update(state, key, t, context, action, feedback)
         if self.problem.baseline is not None:
             return state

@@ -90,7 +90,7 @@ def rectangular(rows: list[list[float]], name: str) -> np.ndarray:
     return np.array(rows)
 
 
-class Protocol(Settings):
+class WithBaseline(Settings):
     baseline: int | None = Field(None, description="the arm of every comparison; none: a free pair")
 
     def checked_baseline(self, arms: int) -> int | None:
@@ -104,14 +104,14 @@ class Protocol(Settings):
         return FixedArms(preferences, gaps, self.checked_baseline(len(rewards)), **more)
 
 
-class FromRewards(Protocol):
+class FromRewards(WithBaseline):
     rewards: list[Unit] = Field(min_length=1, max_length=MAX_ARMS)
 
     def build(self) -> FixedArms:
         return self.btl(np.array(self.rewards), rewards=np.array(self.rewards))
 
 
-class FromGap(Protocol):
+class FromGap(WithBaseline):
     """The last arm has reward ½ + gap/2, and every other ½ − gap/2."""
 
     gap: Unit
@@ -122,7 +122,7 @@ class FromGap(Protocol):
         return self.btl(rewards, rewards=rewards)
 
 
-class FromFeatures(Protocol):
+class FromFeatures(WithBaseline):
     """Fixed features, one row an arm, with rewards `features @ weights` or any `rewards`."""
 
     features: list[Row] = Field(min_length=1, max_length=MAX_ARMS)
@@ -142,7 +142,7 @@ class FromFeatures(Protocol):
         return self.btl(rewards, features=features.astype(np.float32))
 
 
-class FromMatrix(Protocol):
+class FromMatrix(WithBaseline):
     """Any preference matrix. An arm's gap is the log odds by which the Condorcet winner beats it,
     which on a BTL matrix is the gap in reward. With no such winner, or one that never loses, it is
     the shortfall in Copeland score: the share of the other arms that an arm beats.
@@ -170,7 +170,7 @@ class FromMatrix(Protocol):
         return FixedArms(matrix.astype(np.float32), gaps.astype(np.float32), baseline)
 
 
-class LinearContexts(Protocol):
+class LinearContexts(WithBaseline):
     """The reward is (1 + u·x)/2, for a unit vector u drawn from the number `instance`."""
 
     arms: int = Field(10, ge=2, le=MAX_ARMS)

@@ -4,7 +4,7 @@ Each comparison updates the mode by a Newton step and the full covariance by its
 A nonlinear model is linearised at the mode, as in an extended Kalman filter.
 """
 
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import jax
 import jax.numpy as jnp
@@ -15,17 +15,13 @@ from ole.core.problem import Problem, bandit
 from ole.core.pytrees import pytree, static, traced_settings
 from ole.core.settings import NonNegative, Settings
 from ole.inference import btl
+from ole.inference.gaussian import Gaussian
 from ole.inference.models import Model, ModelSettings, choose_model
 
 
 @traced_settings
 class LaplaceSettings(ModelSettings):
     exploration: NonNegative = 1.0  # multiplies the posterior's standard deviation
-
-
-class Gaussian(NamedTuple):
-    mode: Array
-    root: Array  # the covariance is root @ root.T, which float32 cannot make indefinite
 
 
 @pytree
@@ -59,14 +55,10 @@ class LaplaceAgent(Agent):
         self, state: Gaussian, key: Array, t: Array, context: Any, action: Array, feedback: Array
     ) -> Gaussian:
         first, second = (self.model.describe(self.features(context), arm) for arm in action)
-        logit, gradient = jax.value_and_grad(self.model.logit)(state.mode, first, second)
-        slope = btl.curvature(logit)
-        whitened = gradient @ state.root
-        direction = state.root @ whitened
-        gain = 1 / (1 + slope * (whitened @ whitened))
-        # Potter's square-root form of the rank-one update.
-        root = state.root - slope * gain / (1 + jnp.sqrt(gain)) * jnp.outer(direction, whitened)
-        return Gaussian(state.mode - gain * btl.gradient(logit, feedback) * direction, root)
+        logit, gradient = jax.value_and_grad(self.model.logit)(state.mean, first, second)
+        precision = btl.curvature(logit)
+        shift = precision * (gradient @ state.mean) - btl.gradient(logit, feedback)
+        return state.times(gradient, precision, shift)
 
 
 @pytree
@@ -75,7 +67,7 @@ class LaplaceThompson(LaplaceAgent):
 
     def select(self, state: Gaussian, key: Array, t: Array, context: Any) -> Array:
         def best(noise: Array) -> Array:
-            draw = state.mode + self.settings.exploration * (state.root @ noise)
+            draw = state.mean + self.settings.exploration * (state.root @ noise)
             return jnp.argmax(self.rewards(draw, context))
 
         noise = jax.random.normal(key, (2, self.model.size), jnp.float32)
@@ -93,7 +85,7 @@ class GlmUcb(LaplaceAgent):
     """
 
     def select(self, state: Gaussian, key: Array, t: Array, context: Any) -> Array:
-        rewards, linearised = jax.linearize(lambda p: self.rewards(p, context), state.mode)
+        rewards, linearised = jax.linearize(lambda p: self.rewards(p, context), state.mean)
         spread = jax.vmap(linearised, 1, 1)(state.root)
         other = jnp.argmax(rewards) if self.problem.baseline is None else self.problem.baseline
         deviation = jnp.linalg.norm(spread - spread[other], axis=1)

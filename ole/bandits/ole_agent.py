@@ -4,19 +4,22 @@ A chain keeps the particles, and the agent chooses by their rewards, which are a
 (arms, particles, runs).
 """
 
+from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import jax.numpy as jnp
 from jax import Array
 
-from ole.bandits.ole_settings import OleSettings, PrintedSettings, ProvedSettings
+from ole.bandits.ole_settings import OleSettings
 from ole.core.interfaces import Agent
 from ole.core.problem import Problem, bandit
 from ole.core.pytrees import pytree
 from ole.core.settings import Settings
 from ole.inference import ensemble, layout, schedules
-from ole.inference.chain import Chain, State
-from ole.inference.samplers import choose_chain
+from ole.inference.chain import Chain
+from ole.inference.losses import CountedLogits
+from ole.inference.samplers import compose_chain
+from ole.inference.state import State
 from theory.errors import InputError
 
 
@@ -38,7 +41,7 @@ class Ole(Agent):
     @classmethod
     def create(cls, problem: object, settings: OleSettings) -> Self:
         problem = bandit(problem)
-        chain = choose_chain(problem, settings, keep_common_shift=settings.index == "reward")
+        chain = compose_chain(problem, settings, keep_common_shift=settings.index == "reward")
         if settings.optimism_schedule == "union" and problem.horizon is None:
             raise InputError("it needs to know the horizon")
         return cls(problem, chain.settings, chain)  # type: ignore[arg-type]
@@ -55,24 +58,37 @@ class Ole(Agent):
         return self.chain.diverged(state)
 
     def select(self, state: State, key: Array, t: Array, context: Array | None) -> Array:
-        if self.problem.baseline is None:
-            return self._free_pair(self.chain.rewards(state, context), t)
-        values = self.chain.rewards if self.settings.index == "reward" else self.chain.advantages
-        indices = self._index(values(state, context), t)
-        if (unknown := self.chain.unknown_arms(state)) is not None:
-            indices = jnp.where(unknown, jnp.inf, indices)
-        return self.problem.against_baseline(layout.argmax(indices))
+        return self.select_among(state, t, context, True)
 
-    def _free_pair(self, rewards: Array, t: Array) -> Array:
+    def select_among(self, state: State, t: Array, context: Any, is_available: Any) -> Array:
+        def best(by_arm: Array) -> Array:
+            return layout.argmax(jnp.where(is_available, by_arm, -jnp.inf))
+
+        s, baseline, rewards = (
+            self.settings,
+            self.problem.baseline,
+            self.chain.rewards(state, context),
+        )
+        if baseline is None:
+            return self._free_pair(rewards, t, best)
+        if s.index != "reward" and not isinstance(self.chain.loss, CountedLogits):
+            rewards -= rewards[baseline]
+        indices = self._index(rewards, t)
+        if s.prior == "box":  # It says nothing of an arm that has not been tried.
+            is_untried = layout.zero_at(baseline, state.data.pulls[:, None] == 0)[:, 0]
+            indices = jnp.where(is_untried, jnp.inf, indices)
+        return self.problem.against_baseline(best(indices))
+
+    def _free_pair(self, rewards: Array, t: Array, best: Callable[[Array], Array]) -> Array:
         s, active = self.settings, self.chain.active(t)
-        leader = layout.argmax(ensemble.mean_of(rewards, active))
+        leader = best(ensemble.mean_of(rewards, active))
         indices = self._index(rewards if s.index == "reward" else _less_own(rewards, leader), t)
-        first = leader if s.pair == "plausible" else layout.argmax(indices)
+        first = leader if s.pair == "plausible" else best(indices)
         # By Lemma D.3, the variance of a pair's logit is its information, up to a constant.
         information = ensemble.mean_and_variance(_less_own(rewards, first), active)[1]
         if s.pair == "plausible":
             information = jnp.where(_less_own(indices, leader) >= 0, information, -1)
-        return jnp.stack([first, layout.argmax(information)], axis=1)
+        return jnp.stack([first, best(information)], axis=1)
 
     def _index(self, values: Array, t: Array) -> Array:
         values = ensemble.upside(values) if self.settings.index == "upside" else values
@@ -93,16 +109,6 @@ class Ole(Agent):
                 return schedules.union_optimism(arms, self.problem.horizon, s.delta)
             case "horizon":  # with fewer than five arms, a whole share explores too much
                 return schedules.lai_optimism(left / max(arms, 5), variance)
-        sharers = 4 if self.chain.problem.dimension else 1  # with features, other arms teach too
+        sharers = schedules.SHARERS if self.chain.loss.problem.dimension else 1
         flatness = 1 + mean**2 / 4  # far from the logit 0, a variance stands for more comparisons
         return schedules.lai_optimism(left / sharers / flatness, variance)
-
-
-@pytree
-class PrintedOle(Ole):
-    Options: ClassVar[type[Settings]] = PrintedSettings
-
-
-@pytree
-class ProvedOle(Ole):
-    Options: ClassVar[type[Settings]] = ProvedSettings

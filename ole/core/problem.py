@@ -20,7 +20,7 @@ class Problem:
     horizon: Any = None  # None when unknown
     features: Any = None  # fixed features, one row an arm, or None
 
-    def rounds_left(self, t: Array) -> Array:
+    def rounds_left(self, t: Array | int) -> Array:
         """With no horizon, expect as many rounds again as have passed, and 100 an arm."""
         if self.horizon is None:
             return jnp.maximum(t, 100 * self.arms)

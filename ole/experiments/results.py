@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     import polars as pl
 
-    from ole.experiments.simulator import Outcome
+    from ole.experiments.simulator import Played
 
 Floats = NDArray[np.float64]
 TAIL_SHARE = 1 / 20
@@ -38,22 +38,22 @@ class AgentResult(dict[str, Any]):
     """Each run's final cost by name, such as `regret`; NaN where the run diverged."""
 
     @classmethod
-    def of(cls, outcome: "Outcome") -> "AgentResult":
-        result, sound = cls(), ~outcome.diverged
-        names = sorted(outcome.costs, key=lambda name: name != "regret")
-        result.costs = {name: np.where(sound, outcome.costs[name][-1], np.nan) for name in names}
+    def of(cls, played: "Played") -> "AgentResult":
+        result, sound = cls(), ~played.diverged
+        names = sorted(played.costs, key=lambda name: name != "regret")
+        result.costs = {name: np.where(sound, played.costs[name][-1], np.nan) for name in names}
         for name in names:
-            points = [mean_and_error(row[sound]) for row in outcome.costs[name]]
+            points = [mean_and_error(row[sound]) for row in played.costs[name]]
             result[f"{name}_mean"], result[f"{name}_se"] = points[-1]
             spread = median_and_tail(result.costs[name][sound])
             result[f"{name}_median"], result[f"{name}_tail"] = spread
             result["curve" if name == "regret" else f"{name}_curve"] = [
                 {"t": int(t), "mean": mean, "se": error}
-                for t, (mean, error) in zip(outcome.times, points, strict=True)
+                for t, (mean, error) in zip(played.times, points, strict=True)
             ]
-        result["diverged"] = int(outcome.diverged.sum())
-        result["rounds_per_second"] = int(outcome.times[-1]) * len(sound) / outcome.seconds
-        result["compile_seconds"] = outcome.compile_seconds
+        result["diverged"] = int(played.diverged.sum())
+        result["rounds_per_second"] = int(played.times[-1]) * len(sound) / played.seconds
+        result["compile_seconds"] = played.compile_seconds
         return result
 
     @property

@@ -40,7 +40,7 @@ CPU_OPTIONS = {
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Played:
     times: np.ndarray
     costs: dict[str, np.ndarray]  # cumulative, of shape (times, runs)
     diverged: np.ndarray
@@ -153,7 +153,7 @@ def play(
     seed: int,
     progress: Callable[[float], None] | None = None,
     workers: int | None = None,
-) -> Outcome:
+) -> Played:
     """Play in blocks of runs, over all cores or devices. `progress` gets each share completed."""
     devices = jax.local_devices()
     if workers is None:
@@ -204,7 +204,7 @@ def play(
             cancelled.set()
     costs = {name: np.hstack([r[0][name] for r in results])[:, :runs] for name in results[0][0]}
     diverged = np.concatenate([r[1] for r in results])[:runs] | ~np.isfinite(costs["regret"][-1])
-    return Outcome(times, costs, diverged, time.perf_counter() - compiled, compiled - began)
+    return Played(times, costs, diverged, time.perf_counter() - compiled, compiled - began)
 
 
 @functools.partial(jax.jit, static_argnums=3)

@@ -145,6 +145,7 @@ def _variants(tables: list[dict[str, Any]], section: str, folder: Path) -> list[
         find = registry.agent_class if section == "agents" else registry.environment_class
         maker: Any = find(heading.kind, [folder])
         options = maker.Options if section == "agents" else maker
+        preset = registry.preset(heading.kind)
         fixed = {key: value for key, value in table.items() if key not in RESERVED}
         for key, values in heading.sweep.items():
             if key in fixed or not values:
@@ -153,7 +154,9 @@ def _variants(tables: list[dict[str, Any]], section: str, folder: Path) -> list[
             raise InputError(f"{where} sweeps past the limit of {MAX_CELLS:,} cells")
         for point in itertools.product(*heading.sweep.values()):
             swept = dict(zip(heading.sweep, point, strict=True))
-            settings = validate(options, fixed | swept, where, RESERVED).model_dump(mode="json")
+            settings = validate(options, preset | fixed | swept, where, RESERVED).model_dump(
+                mode="json"
+            )
             swept = {key: settings[key] for key in swept}
             variant = Variant(heading.name, heading.kind, settings, swept, maker)
             if variants.setdefault(variant.label(), variant) is not variant:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from ole.inference import btl
+from ole.inference import gaussian
 from theory.errors import InputError
 
 Array = NDArray[np.float64]
@@ -27,20 +27,18 @@ def choose_pairs(
     """Pick greedily, each pair allowing for what the pairs before it will have revealed."""
     check_goal(goal)
     mean, covariance = draws.mean(axis=0), np.cov(draws.T)
-    gaps, variances = mean[:, None] - mean, _pair_variances(covariance)
+    gaps, variances = mean[:, None] - mean, pair_variances(covariance)
     if goal == "best":
         explained, scale = _explained_by_best(draws), 1.0
     else:
         explained, scale = _explained_by_order(gaps, covariance)
-    # E σ'(z) for a Gaussian z, by the probit approximation to σ.
-    shrink = 1 / np.sqrt(1 + np.pi * variances / 8)
-    precision = shrink * btl.curvature(shrink * gaps)
+    precision = gaussian.expected_curvature(gaps, variances)
     available = np.triu(np.ones_like(gaps, dtype=bool) if allowed is None else allowed, 1)
 
     chosen = []
     for _ in range(count if repeats else min(count, int(available.sum()))):
-        weight = precision / (1 + precision * _pair_variances(covariance))
-        gains = np.where(available, weight * _pair_variances(explained) / 2, -np.inf)
+        weight = precision / (1 + precision * pair_variances(covariance))
+        gains = np.where(available, weight * pair_variances(explained) / 2, -np.inf)
         first, second = divmod(int(gains.argmax()), len(mean))
         available[first, second] = repeats
         leader, other = (first, second) if gaps[first, second] >= 0 else (second, first)
@@ -53,7 +51,8 @@ def choose_pairs(
     return chosen
 
 
-def _pair_variances(covariance: Array) -> Array:
+def pair_variances(covariance: Array) -> Array:
+    """Of the difference of every two coordinates."""
     diagonal = np.diag(covariance)
     return np.maximum(diagonal[:, None] + diagonal - 2 * covariance, 0)
 
@@ -76,7 +75,7 @@ def _explained_by_best(draws: Array) -> Array:
 
 def _explained_by_order(gaps: Array, covariance: Array) -> tuple[Array, float]:
     """Summed over the questions "is a above b?", as a matrix and a factor that may underflow."""
-    variances = _pair_variances(covariance) + np.eye(len(gaps))
+    variances = pair_variances(covariance) + np.eye(len(gaps))
     z = gaps / np.sqrt(variances)
     log_weights = -(z**2) - special.log_ndtr(z) - special.log_ndtr(-z)
     log_weights -= np.log(2 * np.pi * variances)

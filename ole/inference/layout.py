@@ -17,6 +17,7 @@ from ole.core.random_keys import normal_from
 
 Noise = Literal["gaussian", "sign", "balanced"]
 WORD_BITS = 32
+LONGEST_SHORT = 32  # of an axis; along a longer one XLA vectorises by itself
 SMALL_PRODUCT = 8192  # multiplications
 
 
@@ -26,8 +27,8 @@ def per_run(draw: Callable[[Array], Array], key: Array) -> Array:
 
 
 def sum_along(values: Array, axis: int, piece: int = 16) -> Array:
-    """A sum, in pieces. Up to 32 terms, XLA vectorises only sums short enough to unroll."""
-    if values.shape[axis] > 32:
+    """A sum, in pieces. Along a short axis, XLA vectorises only sums short enough to unroll."""
+    if values.shape[axis] > LONGEST_SHORT:
         return values.sum(axis)
     pieces = jnp.split(values, list(range(piece, values.shape[axis], piece)), axis)
     return functools.reduce(jnp.add, [part.sum(axis) for part in pieces])
@@ -35,12 +36,14 @@ def sum_along(values: Array, axis: int, piece: int = 16) -> Array:
 
 def largest(values: Array) -> Array:
     """Over the first axis. XLA does not vectorise its own, so a short one is unrolled."""
-    return values.max(axis=0) if len(values) > 32 else functools.reduce(jnp.maximum, values)
+    return (
+        values.max(axis=0) if len(values) > LONGEST_SHORT else functools.reduce(jnp.maximum, values)
+    )
 
 
 def argmax(values: Array) -> Array:
     """The first place of the `largest`."""
-    if len(values) > 32:
+    if len(values) > LONGEST_SHORT:
         return jnp.argmax(values, axis=0)
     best, where = values[0], jnp.zeros(values.shape[1:], jnp.int32)
     for number in range(1, len(values)):
@@ -64,6 +67,15 @@ def product(left: Array, right: Array) -> Array:
 
     zeros = jnp.zeros((rows, columns, runs), right.dtype)
     return jax.lax.fori_loop(0, inner, add, zeros, unroll=min(inner // 2, 10) if inner >= 12 else 1)
+
+
+def zero_at(arm: Array, by_arm: Array) -> Array:
+    return jnp.where(jnp.arange(len(by_arm))[:, None, None] == arm, 0, by_arm)
+
+
+def at_most(length: ArrayLike, vectors: Array) -> Array:
+    """Shortened, where they are longer along the first axis."""
+    return vectors * jnp.minimum(1, length * jax.lax.rsqrt(sum_along(vectors**2, 0) + 1e-30))
 
 
 def draw_noise(key: Array, parameters: int, particles: int, kind: Noise) -> Array:

@@ -1,15 +1,94 @@
-"""A Gaussian prior that takes its scale from the comparisons, and its shape from the features."""
+"""The priors of a chain. A learned one takes its scale from the comparisons, and its shape from
+the features.
+"""
+
+from typing import Any, ClassVar, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 from scipy.linalg import polar
 
+from ole.core.pytrees import pytree
 from ole.inference import ensemble
+from ole.inference.chain_settings import ChainSettings
 from ole.inference.factors import RESOLUTION, inverse_root
-from ole.inference.layout import largest, sum_along
+from ole.inference.layout import largest, sum_along, zero_at
+from ole.inference.state import Round
 
 LEAST_SCALE, GREATEST_SCALE = 0.2, 5.0  # of a reward about the arms' mean
+
+
+class Pull(NamedTuple):
+    """A Gaussian prior in one round. The gradient of its energy is precision·offsets."""
+
+    offsets: Any
+    precision: Any
+    scale: Any  # σ₀
+
+
+@pytree
+class Prior:
+    """N(0, σ₀²·I), with σ₀ fixed or learned."""
+
+    confine: ClassVar[Any] = None  # a function that brings particles into a bounded support
+
+    settings: ChainSettings
+
+    def first(self, draws: Array) -> Array:
+        """The first particles in units of σ₀, from standard normal draws."""
+        return draws
+
+    def pull(self, particles: Array, now: Round) -> Pull:
+        return self._about(particles, len(particles), now)
+
+    def shown(self, rewards: Array) -> Array:
+        return rewards
+
+    def _about(self, offsets: Array, free: int, now: Round) -> Pull:
+        scale: Any = self.settings.prior_scale
+        if self.settings.prior == "learned":
+            scale = learned_scale(offsets, now.active, free, self.settings.first_scale)
+        return Pull(offsets, 1 / scale**2, scale)
+
+
+@pytree
+class LastEnsemble(Prior):
+    """A Gaussian fitted to the ensemble of the round before, as in Algorithm 1."""
+
+    def pull(self, particles: Array, now: Round) -> Pull:
+        mean, variance = ensemble.mean_and_variance(particles, now.active)
+        precision = 1 / (variance[:, None] + 1e-12)
+        return Pull(particles - mean[:, None], precision, self.settings.prior_scale)
+
+
+@pytree
+class Centred(Prior):
+    """On logits against the baseline: the rewards' prior, their common shift integrated out."""
+
+    baseline: Any
+
+    def first(self, draws: Array) -> Array:
+        return draws - draws[self.baseline]
+
+    def pull(self, particles: Array, now: Round) -> Pull:
+        arms = len(particles)
+        return self._about(particles - sum_along(particles, 0) / arms, arms - 1, now)
+
+
+@pytree
+class Box(Prior):
+    """Flat on [−1, 1] for each logit against the baseline, as in theorem-5.1/ole."""
+
+    confine = staticmethod(lambda logits: jnp.clip(logits, -1, 1))
+
+    baseline: Any
+
+    def pull(self, particles: Array, now: Round) -> Pull:
+        return Pull(0, 0, self.settings.prior_scale)
+
+    def shown(self, rewards: Array) -> Array:
+        return zero_at(self.baseline, rewards)
 
 
 def learned_scale(offsets: Array, active: Array | None, free: int, first: float) -> Array:

@@ -1,4 +1,4 @@
-"""Which chain serves a problem, its model and its settings."""
+"""The parts of the chain that serves a problem, its model and its settings."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,43 +7,76 @@ import jax
 import numpy as np
 
 from ole.core.problem import Problem, bandit
-from ole.inference import priors
-from ole.inference.bound_chain import BoundChain
-from ole.inference.chain import Chain, ChainSettings
-from ole.inference.logit_chains import BoxChain, LogitChain
-from ole.inference.matrix_chains import MatrixChain, ReplayChain
+from ole.inference import losses, preconditioners, priors
+from ole.inference.chain import Chain
+from ole.inference.chain_settings import ChainSettings
+from ole.inference.layout import LONGEST_SHORT
 from ole.inference.models import Model, ModelSettings, choose_model
-from theory.errors import InputError
+from theory.exact import require
+
+CONVEX = "a tabular or linear model, and update=replay"
 
 
-def choose_chain(problem: Problem, settings: ChainSettings, keep_common_shift: bool) -> Chain:
+def compose_chain(problem: Problem, settings: ChainSettings, keep_common_shift: bool) -> Chain:
     """Comparisons cannot see a shift common to all rewards, so a chain may leave it out."""
     model = choose_model(settings, problem.arms, problem.dimension)
-    if settings.gradient == "exact" and problem.contextual:
-        raise InputError("contexts have no sufficient statistics: use gradient=minibatch")
-    buffer = 0
-    if settings.update == "replay" and (problem.contextual or settings.gradient == "minibatch"):
-        buffer = min(settings.buffer, problem.horizon or settings.buffer)
-    convex = model.linear and settings.update == "replay"
-
-    settled: dict[str, Any] = {"prior_scale": settings.prior_scale or model.prior_scale}
-    if settings.prior == "learned" and (settings.prior_scale or not convex):
-        settled["prior"] = "gaussian"
-    elif settings.prior == "learned":
-        settled["prior_scale"] = settings.first_scale
+    s = _settled(settings, problem, model)
+    if s.prior == "learned":
         problem, model = _with_white_features(problem, model)
+    buffer = min(s.buffer, problem.horizon or s.buffer) if s.gradient == "minibatch" else 0
+    by_curvature = s.preconditioner == "curvature"
+    is_by_arm = model.name == "tabular" and not (buffer or problem.baseline is None)
+    in_logits = s.prior == "box" or (is_by_arm and by_curvature and not keep_common_shift)
 
-    kind: type[Chain] = ReplayChain if buffer else MatrixChain
-    if settings.prior == "box":
-        if bandit(problem, baseline=True).contextual or model.name != "tabular":
-            raise InputError("the box prior needs the tabular model, and no contexts")
-        kind = BoxChain
-    elif not (convex and settings.preconditioned and settings.preconditioner == "curvature"):
-        kind = BoundChain
-    elif model.name == "tabular" and not (buffer or problem.baseline is None or keep_common_shift):
-        kind = LogitChain
-    settled["batch"] = settings.batch or kind.usual_batch
-    return kind(problem, settings.model_copy(update=settled), model, buffer)
+    loss: type[losses.Loss] = losses.CountedLogits if in_logits else losses.Counted
+    if s.update == "online":
+        loss = losses.Loss
+    elif buffer:
+        loss = losses.Expanded if by_curvature else losses.Minibatched
+    # A step then costs five matrix products, and one comparison hardly moves the posterior.
+    is_wide = loss is losses.Expanded and problem.contextual and model.size > LONGEST_SHORT
+    interval = s.step_interval or (
+        model.size // 10 if is_wide and s.particle_schedule == "constant" else 1
+    )
+    s = s.model_copy(update={"batch": s.batch or loss.usual_batch, "step_interval": interval})
+
+    prior = priors.LastEnsemble(s) if s.update == "online" else priors.Prior(s)
+    metric: Any = preconditioners.WholeCurvature if by_curvature else preconditioners.DiagonalBound
+    if in_logits:
+        prior = (priors.Box if s.prior == "box" else priors.Centred)(s, problem.baseline)
+        metric = preconditioners.ArmCurvature if by_curvature else preconditioners.ArmBound
+    if not s.preconditioned:
+        metric = preconditioners.Preconditioner
+    return Chain(s, loss(problem, s, model, buffer), prior, metric())
+
+
+def _settled(s: ChainSettings, problem: Problem, model: Model) -> ChainSettings:
+    """With a value in place of each "auto". What was asked for is honoured, or refused."""
+    is_convex = model.linear and s.update == "replay"
+    can_learn = is_convex and not s.prior_scale
+    require(can_learn or s.prior != "learned", f"prior=learned needs no prior_scale, {CONVEX}")
+    has_curvature = is_convex and s.preconditioned and s.prior != "box"
+    require(
+        has_curvature or s.preconditioner != "curvature",
+        f"preconditioner=curvature needs preconditioned=true, a prior other than box, {CONVEX}",
+    )
+    require(
+        not (problem.contextual and s.gradient == "exact"),
+        "contexts have no sufficient statistics: use gradient=minibatch",
+    )
+    if s.prior == "box":
+        require(
+            not bandit(problem, baseline=True).contextual and model.name == "tabular",
+            "the box prior needs the tabular model, and no contexts",
+        )
+    usual: dict[str, Any] = {
+        "prior": "learned" if can_learn else "gaussian",
+        "preconditioner": "curvature" if has_curvature else "bound",
+        "gradient": "minibatch" if problem.contextual and s.update == "replay" else "exact",
+    }
+    s = s.model_copy(update={key: usual[key] for key in usual if getattr(s, key) == "auto"})
+    scale = s.first_scale if s.prior == "learned" else s.prior_scale or model.prior_scale
+    return s.model_copy(update={"prior_scale": scale})
 
 
 def _with_white_features(problem: Problem, model: Model) -> tuple[Problem, Model]:

@@ -7,6 +7,9 @@ import jax.numpy as jnp
 from jax import Array
 from jax.typing import ArrayLike
 
+from ole.inference.btl import A
+
+SHARERS = 4  # with features, other arms teach too, so an arm counts on this part of the rounds left
 Decay = Literal["constant", "inverse-sqrt", "inverse"]
 Growth = Literal["constant", "log", "doubling"]
 
@@ -41,10 +44,11 @@ def log_optimism(t: Array) -> Array:
     return jnp.sqrt(jnp.log1p(t))
 
 
-def lai_optimism(rounds_left: ArrayLike, variance: Array) -> Array:
+def lai_optimism(rounds_left: ArrayLike, variance: A) -> A:
     """κ / κ₀, by what is left to gain.
 
     4/variance is about the number of comparisons behind an estimate, so the logarithm is of the
     rounds left for each comparison made, as in the finite-horizon indices of Lai (1987).
     """
-    return jnp.sqrt(jnp.log(1 + rounds_left * variance))
+    xp = variance.__array_namespace__()
+    return xp.sqrt(xp.log(1 + rounds_left * variance))

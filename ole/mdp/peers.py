@@ -80,7 +80,7 @@ class PreferencePsrl(Planner):
         move_key, reward_key = jax.random.split(key)
         return (
             draw_transitions(move_key, state.moves, self.settings.prior_count),
-            self.problem.evaluate(state.rewards.draw(reward_key)),
+            self.problem.evaluate(rewards.draw(state.rewards, reward_key)),
         )
 
 

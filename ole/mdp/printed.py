@@ -94,7 +94,7 @@ class PrintedOtdle(MdpAgent):
         contrast = p.contrast(told.trajectories)
         return PrintedState(
             rewards.learn(state.rewards, reward_key, t, contrast, told.won, s.step_size),
-            langevin.langevin_step(state.values, gradient, step, noise),
+            langevin.langevin_step(state.values, gradient, step, noise, langevin.Diagonal(1)),
         )
 
 

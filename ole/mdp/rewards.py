@@ -9,25 +9,12 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
-from jax.scipy.special import erfc
 from jax.typing import ArrayLike
 
 from ole.core.random_keys import normal
-from ole.inference import btl, langevin, layout
-
-# σ(z) ≈ Σ weight·Φ(slope·z) to within 5·10⁻⁵ (Monahan and Stefanski, 1992).
-PROBIT_WEIGHTS = np.array([0.2522016, 0.5852251, 0.1625734], np.float32)
-PROBIT_SLOPES = np.array([0.9079308, 0.5777873, 0.3640377], np.float32)
-
-
-class Gaussian(NamedTuple):
-    mean: Array
-    root: Array  # the covariance is root @ root.T, which float32 cannot make indefinite
-
-    def draw(self, key: Array) -> Array:
-        return self.mean + self.root @ normal(key, self.mean.shape)
+from ole.inference import btl, gaussian, langevin, layout
+from ole.inference.gaussian import Gaussian
 
 
 class Site(NamedTuple):
@@ -51,28 +38,17 @@ def prior(parameters: int, scale: ArrayLike) -> Gaussian:
     return Gaussian(jnp.zeros(parameters, jnp.float32), identity * scale)
 
 
-def _evidence_derivatives(mean: Array, variance: Array) -> tuple[Array, Array]:
-    """The slope and the negative curvature, in the mean, of ln E σ(z) for a Gaussian z."""
-    scales = jax.lax.rsqrt(PROBIT_SLOPES**-2 + variance)
-    u = jnp.maximum(mean, -8 / scales[-1]) * scales  # a greater surprise would underflow
-    evidence = jnp.sum(PROBIT_WEIGHTS * erfc(-u / 2**0.5)) / 2
-    terms = PROBIT_WEIGHTS * scales * jnp.exp(-(u**2) / 2) / ((2 * np.pi) ** 0.5 * evidence)
-    slope = terms.sum()
-    # The logistic's own slope never passes 1; far out in its thin tails, the mixture's does.
-    return jnp.minimum(slope, 1), slope**2 + jnp.sum(terms * u * scales)
+def draw(summary: Gaussian, key: Array) -> Array:
+    return summary.mean + summary.root @ normal(key, summary.mean.shape)
 
 
 def absorb(summary: Gaussian, contrast: Array, won: Array) -> tuple[Gaussian, Site]:
     """Multiply by one comparison's likelihood, and keep the mean and covariance of the product."""
-    whitened = contrast @ summary.root
-    mean, variance, sign = contrast @ summary.mean, whitened @ whitened, 2 * won - 1
-    slope, curvature = _evidence_derivatives(sign * mean, variance)
-    curvature = jnp.clip(curvature, 0, btl.MAX_CURVATURE / (1 + btl.MAX_CURVATURE * variance))
-    kept = jnp.maximum(1 - curvature * variance, 1e-6)  # the share of the logit's variance
-    direction = summary.root @ whitened
-    root = summary.root - curvature / (1 + jnp.sqrt(kept)) * jnp.outer(direction, whitened)
-    site = Site(contrast, won, curvature / kept, (sign * slope + curvature * mean) / kept)
-    return Gaussian(summary.mean + sign * slope * direction, root), site
+    sign, variance = 2 * won - 1, jnp.sum((contrast @ summary.root) ** 2)
+    mean = sign * (contrast @ summary.mean)
+    precision, shift = gaussian.win(mean, variance).factor(mean, variance)
+    site = Site(contrast, won, precision, sign * shift)
+    return summary.times(contrast, site.precision, site.shift), site
 
 
 def new_ensemble(key: Array, summary: Gaussian, particles: int, window: int) -> RewardEnsemble:
@@ -108,8 +84,12 @@ def move(ensemble: RewardEnsemble, key: Array, step: ArrayLike) -> RewardEnsembl
     # The whitened curvature is at most this divisor, so steps below 2 are stable.
     step = step / (1 + jnp.sum((btl.MAX_CURVATURE - recent.precision)[:, None] * whitened**2))
 
-    draw = layout.draw_noise(key, parameters, count, "sign")
-    noise = langevin.averaged(*(layout.unpack_noise(x, count) for x in (draw, last_noise)))
-    shift = summary.root @ langevin.langevin_step(0, correction, step, noise)
-    particles = particles - step * (particles - summary.mean[:, None]) + shift
-    return ensemble._replace(particles=particles, last_noise=draw)
+    signs = layout.draw_noise(key, parameters, count, "sign")
+    draws = (layout.unpack_noise(each, count) for each in (signs, last_noise))
+    noise = langevin.integrated("leimkuhler-matthews", *draws)
+    # In the summary's own metric, its part of the drift needs no matrix.
+    pulled = particles - step * (particles - summary.mean[:, None])
+    particles = langevin.langevin_step(
+        pulled, correction, step, noise, langevin.Dense(summary.root)
+    )
+    return ensemble._replace(particles=particles, last_noise=signs)

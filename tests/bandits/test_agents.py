@@ -10,7 +10,7 @@ import pytest
 from scipy import optimize, special
 
 import ole
-from ole.bandits.counting import Tally, kl_upper_bound
+from ole.bandits.counting import Pulls, kl_upper_bound
 from ole.core.problem import Problem
 from ole.core.random_keys import run_keys, substream
 from ole.inference.histories import Replay
@@ -144,7 +144,7 @@ def test_the_klucb_index_solves_its_equation(p, level):
 def test_ucb_and_exp3_have_the_forms_that_the_bounds_are_proved_for():
     problem = Problem(3, 0, False, 0, 1000, None)
     index = make_agent("ucb", problem).index(
-        Tally(jnp.array([4, 0, 10]), jnp.array([1, 0, 7])), KEY, 9
+        Pulls(jnp.array([4, 0, 10]), jnp.array([1, 0, 7])), KEY, 9
     )
     bonus = np.sqrt(np.log(1000) / (2 * np.array([4, 10])))
     assert index.tolist() == pytest.approx([0.25 + bonus[0], np.inf, 0.7 + bonus[1]])

@@ -49,13 +49,15 @@ def test_sign_noise_is_white(particles):
     assert np.abs(flat @ flat.T / 4096 - np.eye(len(flat))).max() < 7.5 / 64
 
 
-@pytest.mark.parametrize("averaged, variance", [(False, 1 / (1 - 0.5 / 2)), (True, 1.0)])
-def test_stationary_variance_on_a_gaussian(averaged, variance):
+@pytest.mark.parametrize(
+    "integrator, variance", [("euler", 1 / (1 - 0.5 / 2)), ("leimkuhler-matthews", 1.0)]
+)
+def test_stationary_variance_on_a_gaussian(integrator, variance):
     def step(carry, key):
         particles, last = carry
         noise = layout.unpack_noise(layout.draw_noise(key, 100, 1000, "sign"), 1000)
-        used = (noise + last) / 2 if averaged else noise
-        return (langevin.langevin_step(particles, particles, 0.5, used), noise), None
+        used, plain = langevin.integrated(integrator, noise, last), langevin.Diagonal(1)
+        return (langevin.langevin_step(particles, particles, 0.5, used, plain), noise), None
 
     (particles, _), _ = jax.lax.scan(step, (jnp.zeros((100, 1000)),) * 2, run_keys(4, 40))
     assert particles.var() == pytest.approx(variance, rel=0.03)

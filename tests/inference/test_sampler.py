@@ -52,7 +52,7 @@ def test_particles_match_nuts(settings):
     rounds = (jnp.arange(1, ROUNDS + 1), PAIRS, np.float32(WON))
     state, _ = jax.jit(lambda: jax.lax.scan(step, agent.init(keys), rounds))()
     scale = priors.learned_scale(state.particles, None, 3, agent.settings.first_scale)
-    draws = np.asarray(nuts_draws(agent.chain.problem.features, scale.mean()))
+    draws = np.asarray(nuts_draws(agent.chain.loss.problem.features, scale.mean()))
     particles = np.asarray(state.particles).reshape(3, -1).T
     scores = (particles - draws.mean(0)) @ np.linalg.inv(np.linalg.cholesky(np.cov(draws.T))).T
     assert np.abs(scores.mean(0)).max() < 0.3  # the chain trails the newest data slightly

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from ole.bandits.ole_settings import ProvedSettings
+from ole import agent
 from theory import ole_invariants
 from theory.errors import InputError
 from theory.upper_bounds import OLE_OPTIMISM, OLE_PARTICLES, ole_gap_free_bound, ole_regret_bound
@@ -60,5 +60,5 @@ def test_the_invariants_hold_and_the_deviations_are_nearly_sharp():
 
 
 def test_the_agent_has_the_constants_of_the_bounds():
-    settings = ProvedSettings()
+    settings = agent("ole-proved").options({})
     assert (settings.optimism, settings.particles) == (float(OLE_OPTIMISM), OLE_PARTICLES)
