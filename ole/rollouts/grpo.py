@@ -15,12 +15,12 @@ from transformers.trainer_utils import PREFIX_CHECKPOINT_DIR
 from trl import GRPOTrainer
 
 from ole.rollouts.filter import RolloutFilter, check_threshold, kept_count
-from ole.rollouts.hidden_states import comparable, pooled_hidden_states
-from theory.exact import require
+from ole.rollouts.hidden_states import comparable, digests, pooled_hidden_states
+from theory.exact import require, require_whole
 
 __all__ = ["OleGRPOTrainer", "RandomDropGRPOTrainer"]
 
-Batch = dict[str, Any]
+Inputs = dict[str, Any]
 STATE_NAME = "rollout_filter.npz"
 # These divide by the tokens of the whole batch. The other losses are means within a micro-batch.
 BY_ALL_TOKENS = ("dapo", "cispo", "vespo")
@@ -29,11 +29,24 @@ BY_ALL_TOKENS = ("dapo", "cispo", "vespo")
 class _DroppingTrainer(GRPOTrainer):
     """Advantages come from whole groups. Only the kept rollouts then go through the model."""
 
-    def _choose(self, batch: Batch) -> np.ndarray:
+    def _choose(self, batch: Inputs) -> np.ndarray:
         """Which rollouts to keep, of all processes in their order. Each process is asked."""
         raise NotImplementedError
 
-    def _generate_and_score_completions(self, inputs: Any) -> Batch:
+    def _ranked(self, batch: Inputs) -> tuple[np.ndarray, np.ndarray]:
+        """Which rollouts have tokens and a sibling with tokens, and the groups of those.
+
+        TRL masks truncated completions if asked. They stay in the batch, as in its own trainer.
+        """
+        is_live = self._gathered(batch["completion_mask"].sum(dim=1)) > 0
+        groups = np.arange(len(is_live)) // self.num_generations
+        is_ranked = is_live & (np.bincount(groups, is_live)[groups] > 1)
+        return is_ranked, groups[is_ranked]
+
+    def _gathered(self, values: Tensor) -> np.ndarray:
+        return self.accelerator.gather(values).cpu().numpy()
+
+    def _generate_and_score_completions(self, inputs: Any) -> Inputs:
         batch = super()._generate_and_score_completions(inputs)
         if not self.model.training:
             return batch
@@ -49,7 +62,7 @@ class _DroppingTrainer(GRPOTrainer):
             "num_items_in_batch": self.accelerator.gather(tokens.sum()).sum(),
         }
 
-    def _compute_loss(self, model: Any, inputs: Batch) -> Tensor:
+    def _compute_loss(self, model: Any, inputs: Inputs) -> Tensor:
         if "keep" not in inputs:
             return super()._compute_loss(model, inputs)
         # Processes exchange gradients, and statistics row by row. So each passes as many rows as
@@ -84,17 +97,21 @@ class OleGRPOTrainer(_DroppingTrainer):
         self.rollout_filter = rollout_filter or RolloutFilter(seed=self.args.seed)
         self.filter_features = filter_features
 
-    def _choose(self, batch: Batch) -> np.ndarray:
+    def _choose(self, batch: Inputs) -> np.ndarray:
+        is_ranked, groups = self._ranked(batch)
+        keep = ~is_ranked
+        if not is_ranked.any():
+            return keep
         with self.accelerator.autocast():
             states = pooled_hidden_states(self.model, batch, self.args.per_device_train_batch_size)
         # A group may be split across processes, so the filter sees the rollouts of all.
-        states, advantages = (
-            self.accelerator.gather(each.float()).cpu().numpy()
-            for each in (states, batch["advantages"])
+        states, texts, advantages = (
+            self._gathered(each)[is_ranked]
+            for each in (states, digests(batch), batch["advantages"].float())
         )
-        groups = np.arange(len(states)) // self.num_generations
-        features = comparable(states, groups, self.filter_features)
-        return self.rollout_filter(features, advantages, groups).keep
+        features = comparable(states, texts, groups, self.filter_features)
+        keep[is_ranked] = self.rollout_filter(features, advantages, groups).keep
+        return keep
 
     def _save_checkpoint(self, model: Any, trial: Any) -> None:
         if self.args.should_save:
@@ -115,11 +132,19 @@ class OleGRPOTrainer(_DroppingTrainer):
 class RandomDropGRPOTrainer(_DroppingTrainer):
     """The control: it drops as many rollouts of each batch as the filter would, at random."""
 
-    def __init__(self, *args: Any, threshold: float = 0.8, **kwargs: Any) -> None:
-        self.threshold = check_threshold(threshold)
+    def __init__(
+        self, *args: Any, threshold: float = 0.8, warmup_steps: int = 0, **kwargs: Any
+    ) -> None:
+        require_whole("warmup_steps", warmup_steps, 0, 2**63)
+        self.threshold, self.warmup_steps = check_threshold(threshold), warmup_steps
         super().__init__(*args, **kwargs)
 
-    def _choose(self, batch: Batch) -> np.ndarray:
-        rollouts = len(batch["advantages"]) * self.accelerator.num_processes
-        ranks = np.random.default_rng([self.args.seed, self._step]).permutation(rollouts)
-        return ranks < kept_count(rollouts, self.threshold)
+    def _choose(self, batch: Inputs) -> np.ndarray:
+        is_ranked, groups = self._ranked(batch)
+        # Like the filter's, its warm-up counts batches of rollouts.
+        passes = self.state.global_step * self.args.gradient_accumulation_steps
+        is_warm = passes >= self.warmup_steps * self.args.steps_per_generation * self.num_iterations
+        ranks = np.random.default_rng([self.args.seed, self._step]).permutation(len(groups))
+        keep = ~is_ranked
+        keep[is_ranked] = ranks < kept_count(len(groups), self.threshold if is_warm else 1)
+        return keep

@@ -7,8 +7,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-ROUNDING = 1e-3  # between unit vectors; the same text in two batches differs by less
-
 
 @torch.no_grad()
 def pooled_hidden_states(model: Any, batch: Mapping[str, Tensor], at_once: int) -> Tensor:
@@ -31,13 +29,24 @@ def pooled_hidden_states(model: Any, batch: Mapping[str, Tensor], at_once: int) 
     return torch.cat(pooled)
 
 
-def comparable(states: np.ndarray, groups: np.ndarray, most: int) -> np.ndarray:
-    """At most `most` features, equal where two rollouts of a group differ only by rounding."""
-    states = states / np.maximum(np.linalg.norm(states, axis=1, keepdims=True), 1e-30)
-    leaders = states[np.searchsorted(groups, groups)]
-    offsets = np.where(
-        np.linalg.norm(states - leaders, axis=1, keepdims=True) < ROUNDING, 0, states - leaders
+def digests(batch: Mapping[str, Tensor]) -> Tensor:
+    """A number for each completion, the same for the same tokens however they are padded."""
+    tokens = (batch["completion_ids"] + 1) * batch["completion_mask"]
+    weights = np.random.RandomState(0).randint(2**31, size=tokens.shape[1], dtype=np.int64)
+    return (tokens * torch.as_tensor(weights, device=tokens.device)).sum(dim=1)
+
+
+def comparable(states: np.ndarray, texts: np.ndarray, groups: np.ndarray, most: int) -> np.ndarray:
+    """At most `most` features, equal where two rollouts of a group have the same text.
+
+    Their states are not: in bfloat16, padding alone moves one by about a hundredth of its length.
+    """
+    _, firsts, kinds = np.unique(
+        np.c_[groups, texts], axis=0, return_index=True, return_inverse=True
     )
+    states = states[firsts[kinds]]
+    states = states / np.maximum(np.linalg.norm(states, axis=1, keepdims=True), 1e-30)
+    offsets = states - states[np.searchsorted(groups, groups)]
     if states.shape[1] <= most:
         return offsets
     # The legacy generator's stream is frozen, so a checkpoint keeps its meaning.

@@ -10,7 +10,7 @@ import trl
 
 from ole.rollouts import RolloutFilter
 from ole.rollouts.grpo import OleGRPOTrainer, RandomDropGRPOTrainer
-from ole.rollouts.hidden_states import comparable, pooled_hidden_states
+from ole.rollouts.hidden_states import comparable, digests, pooled_hidden_states
 
 from . import tiny_grpo
 from .tiny_grpo import Recording, trainer, weights
@@ -127,9 +127,28 @@ def test_pooling_ignores_the_padding():
     assert torch.allclose(pooled_hidden_states(model, batch, 1)[0], alone, atol=1e-5)
 
 
-def test_wide_states_are_projected_and_rounding_is_no_difference():
-    states = np.random.default_rng(0).standard_normal((4, 2048))
-    states[1] = states[0] * (1 + 1e-6 * states[3])
-    features = comparable(states, np.array([0, 0, 1, 1]), 64)
-    assert features.shape == (4, 64)
-    assert np.array_equal(features[0], features[1]) and not np.allclose(features[2], features[3])
+def test_wide_states_are_projected_and_one_text_has_one_state():
+    ids = torch.tensor([[5, 1, 0], [6, 1, 0], [6, 1, 7], [6, 1, 0], [1, 6, 0]])
+    texts = digests({"completion_ids": ids, "completion_mask": torch.tensor([1, 1, 0])}).numpy()
+    states = np.random.default_rng(0).standard_normal((5, 2048))
+    features = comparable(states, texts, np.array([0, 0, 0, 1, 1]), 64)
+    assert features.shape == (5, 64) and np.array_equal(features[1], features[2])
+    assert not np.allclose(features[0], features[1]) and not np.allclose(features[3], features[4])
+
+
+@pytest.mark.parametrize("kind", [OleGRPOTrainer, RandomDropGRPOTrainer])
+@pytest.mark.parametrize(("live", "dropped"), [([0, 1, 2, 4, 5, 6, 8], 3), ([3], 0), ([], 0)])
+def test_truncated_completions_are_left_out_of_the_ranking(kind, live, dropped, tmp_path):
+    class Truncating(kind):
+        def _generate_single_turn(self, prompt_ids, *_, **__):
+            return [[3] * (n % 4) + [4, 1 if n in live else 5] for n in range(12)], None, None
+
+        def _choose(self, batch):
+            self.keep = super()._choose(batch)
+            return self.keep
+
+    own = {"rollout_filter": RolloutFilter(0.5)} if kind is OleGRPOTrainer else {"threshold": 0.5}
+    run = trainer(Truncating, tmp_path, own=own, mask_truncated_completions=True, max_steps=1)
+    run.train()
+    assert (~run.keep).sum() == (~run.keep[live]).sum() == dropped
+    assert weights(run).isfinite().all()

@@ -3,8 +3,10 @@
 import json
 import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from datasets import Dataset
 
 from .tiny_grpo import model_and_tokenizer
 
@@ -20,12 +22,27 @@ def test_it_runs_each_variant_once(tmp_path, capsys):
     for name in ("train", "test"):
         (data / f"{name}.jsonl").write_text("\n".join(map(json.dumps, problems)))
     arguments = f"--out {tmp_path} --model {tmp_path / 'model'} --data {data} --seeds 0 --steps 2"
+    arguments += ' --max-new-tokens 3 --warmup-steps 1 --config {"save_strategy":"epoch"}'
     for _ in range(2):
-        SCRIPT["main"](SCRIPT["read_options"](f"{arguments} --max-new-tokens 3".split()))
+        SCRIPT["main"](SCRIPT["read_options"](arguments.split()))
     lines = list(map(json.loads, (tmp_path / "results.jsonl").read_text().splitlines()))
     dropped = [(line["variant"], line["dropped"]) for line in lines]
-    assert dropped == [("plain", 0), ("ole", 12), ("random", 12)]
+    assert dropped == [("plain", 0), ("ole", 6), ("random", 6)]
+    assert (tmp_path / "grpo-ole-0/checkpoint-2/rollout_filter.npz").exists()
     assert "random; before" in capsys.readouterr().out
+
+
+def test_a_models_own_repetition_penalty_does_not_change_its_marks():
+    model, tokenizer = model_and_tokenizer()
+    alone = SimpleNamespace(num_processes=1, process_index=0)
+    trainer = SimpleNamespace(processing_class=tokenizer, model=model, accelerator=alone)
+    prompts = [f"{a} {b}" for a in "12345" for b in "12345"]
+    greedy = model.generate(**tokenizer(prompts, return_tensors="pt"), max_new_tokens=4)
+    chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
+    answers = tokenizer.batch_decode(greedy[:, 2:], True)
+    problems = Dataset.from_dict({"prompt": chats, "answer": answers})
+    model.generation_config.repetition_penalty = 50.0
+    assert SCRIPT["accuracy"](trainer, problems, SimpleNamespace(batch=25, max_new_tokens=4)) == 1
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,8 @@ METHODS = {
     "dapo": {"loss_type": "dapo", "epsilon": 0.2, "epsilon_high": 0.28},
     "gpg": {"loss_type": "dapo", "scale_rewards": "none"},
 }
+# Qwen2.5 comes with a repetition penalty, which training does not use and arithmetic does not like.
+GREEDY = {"do_sample": False, "repetition_penalty": 1.0}
 VARIANTS = ("plain", "ole", "random")
 
 
@@ -45,7 +47,7 @@ def read_options(arguments=None):
     add("--method", choices=METHODS, default="grpo")
     add("--variants", nargs="+", choices=VARIANTS, default=VARIANTS)
     add("--seeds", nargs="+", type=int, default=[0, 1, 2])
-    add("--warmup-steps", type=int, default=0, help="steps before the filter acts; Table 8 has 20")
+    add("--warmup-steps", type=int, default=0, help="steps before any drop; Table 8 has 20")
     add("--learning-rate", type=float, default=1e-6)
     add("--max-new-tokens", type=int, default=2048)
     # The paper gives none of these.
@@ -91,7 +93,7 @@ def accuracy(trainer, problems, options):
         inputs = tokenizer.apply_chat_template(
             rows["prompt"], add_generation_prompt=True, padding=True, return_tensors="pt"
         ).to(model.device)
-        ids = model.generate(**inputs, max_new_tokens=options.max_new_tokens, do_sample=False)
+        ids = model.generate(**inputs, **GREEDY, max_new_tokens=options.max_new_tokens)
         texts = tokenizer.batch_decode(ids[:, inputs["input_ids"].shape[1] :], True)
         marks += correct([[{"content": text}] for text in texts], rows["answer"])
     return statistics.mean(gather_object(marks))
@@ -100,19 +102,21 @@ def accuracy(trainer, problems, options):
 def run(options, variant, seed, problems):
     train, validation, test = problems
     set_seed(seed)
-    config = GRPOConfig(
-        str(options.out / f"{options.method}-{variant}-{seed}"), seed=seed, report_to=[],
-        learning_rate=options.learning_rate, num_train_epochs=1, max_steps=options.steps,
-        num_generations=GROUP, max_completion_length=options.max_new_tokens, logging_steps=1,
-        per_device_train_batch_size=options.batch, gradient_accumulation_steps=options.accumulate,
-        save_strategy="no", use_cpu=not torch.cuda.is_available(),
-        **METHODS[options.method] | options.config,
-    )  # fmt: skip
-    select = RolloutFilter(THRESHOLD, warmup_steps=options.warmup_steps, seed=seed)
+    usual = {
+        "output_dir": str(options.out / f"{options.method}-{variant}-{seed}"), "seed": seed,
+        "learning_rate": options.learning_rate, "num_train_epochs": 1, "max_steps": options.steps,
+        "num_generations": GROUP, "max_completion_length": options.max_new_tokens,
+        "per_device_train_batch_size": options.batch,
+        "gradient_accumulation_steps": options.accumulate, "logging_steps": 1, "report_to": [],
+        "save_strategy": "no", "use_cpu": not torch.cuda.is_available(),
+    }  # fmt: skip
+    config = GRPOConfig(**usual | METHODS[options.method] | options.config)
+    dropping = {"threshold": THRESHOLD, "warmup_steps": options.warmup_steps}
+    select = RolloutFilter(**dropping, seed=seed)
     kind, own = {
         "plain": (GRPOTrainer, {}),
         "ole": (OleGRPOTrainer, {"rollout_filter": select}),
-        "random": (RandomDropGRPOTrainer, {"threshold": THRESHOLD}),
+        "random": (RandomDropGRPOTrainer, dropping),
     }[variant]
     lora = LoraConfig(r=RANK, target_modules="all-linear")
     trainer = kind(options.model, correct, config, train, peft_config=lora, **own)
