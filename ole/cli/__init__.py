@@ -1,10 +1,8 @@
 """The `ole` command. Each module of this package holds one subcommand or a few related ones."""
 
-import os
-
-import platformdirs
 import typer
 
+from ole.cli import compiled_code
 from ole.cli.terminal import new_app, run_app
 
 
@@ -23,13 +21,6 @@ def application() -> typer.Typer:
     return app
 
 
-def _remember_compiled_code() -> None:
-    """So that a repeated command does not compile again. JAX reads these when it is imported."""
-    folder = platformdirs.user_cache_path("ole-companion") / "jax"
-    os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(folder))
-    os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
-
-
 def main() -> None:
-    _remember_compiled_code()
-    run_app(application())
+    with compiled_code.remembered():
+        run_app(application())
