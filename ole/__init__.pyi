@@ -1,11 +1,11 @@
 from .experiments.contest import simulate as simulate
-from .experiments.live import Learner as Learner
 from .experiments.regret_plot import plot_regret as plot_regret
 from .experiments.results import AgentResult as AgentResult
 from .experiments.results import Simulation as Simulation
 from .experiments.sweep import run_experiment as run_experiment
 from .inference.models import custom_model as custom_model
 from .inference.models import lora_model as lora_model
+from .live.learner import Learner as Learner
 from .registry import agent as agent
 from .registry import make_environment as make_environment
 from .rewards.model import RewardModel as RewardModel

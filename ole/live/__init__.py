@@ -1,0 +1,1 @@
+"""`Learner`: feedback from people or a judge, one comparison at a time."""
