@@ -35,7 +35,7 @@ def regress(problem: MdpProblem, moves: Array, ridge: ArrayLike, noise: Array) -
         weights, noise = moves / (visits + ridge), noise * jax.lax.rsqrt(visits + ridge)
     else:
         features = problem.features
-        gram = features.T @ (visits * features) + ridge * jnp.eye(features.shape[1])
+        gram = features.T @ (visits * features) + ridge * jnp.eye(features.shape[1], dtype="f")
         whitened = (features @ inverse_root(gram)).T
         weights, noise = whitened.T @ (whitened @ moves), whitened.T @ noise
     return Regression(weights + (1 - weights.sum(axis=1, keepdims=True)) / problem.states, noise)

@@ -15,7 +15,7 @@ from ole.inference.spectral import Spectral, chunks, principal_axes
 from ole.rewards.head import Head
 from ole.rewards.logits import Draws
 from ole.rewards.propagation import Progress
-from ole.rewards.scaling import LONGEST, Scaling, lengths
+from ole.rewards.scaling import Scaling
 
 OUTPUT_SCALE = 2.0  # of each v; a·x and c have the prior deviation 1
 CHAINS, STEPS, DRAWS_A_CHAIN, STEPS_APART = 32, 640, 8, 4
@@ -76,9 +76,8 @@ def adapted(
 ) -> Particles:
     """The chains start from the `linear` fit of the same pairs, and keep scales drawn from it."""
     rng, posterior, scaling = np.random.default_rng(seed), linear.posterior, linear.scaling
-    wins, weights = scaling.pairs(chosen - rejected), np.float32(counts[:, None])
-    answers = scaling.apply(np.concatenate([chosen, rejected]) - scaling.centre)
-    answers *= (LONGEST / np.maximum(lengths(answers), LONGEST))[:, None]
+    wins, weights = scaling.tamed(chosen - rejected), np.float32(counts[:, None])
+    answers = scaling.tamed(np.concatenate([chosen, rejected]) - scaling.centre)
     answers = np.c_[answers, np.ones(len(answers), np.float32)]
 
     picks, units = rng.choice(len(posterior.scales), CHAINS, p=posterior.weights), rank * CHAINS

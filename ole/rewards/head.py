@@ -13,9 +13,10 @@ from ole.rewards.propagation import Progress, propagate
 from ole.rewards.scaling import Scaling
 from ole.rewards.votes import Votes, sketch
 
-PAIRS_THAT_SHOW_COPIES = 2_048
+# Copies are judged from this many pairs. Among a handful, a repeat is surely a second opinion.
+FEWEST_PAIRS, MOST_PAIRS = 10, 2_048
 MOST_WHITENED = 128  # dimensions
-WHITENING_COSTS = 6  # nats of evidence
+WHITENING_COSTS = 5  # nats of evidence
 STORED = ("scales", "evidence", "means", "axes", "precisions")
 
 
@@ -46,43 +47,44 @@ class Head:
             return self, votes
         is_new = not self.posterior.axes.size
 
-        def fit(votes: Votes, whitened: bool = False) -> Head:
-            (wins, counts), scaling = votes.as_wins(first, second), self.scaling
-            if is_new:
-                scaling = scaling.whitening(wins) if whitened else scaling.to_unit_length(wins)
-            wins = scaling.pairs(wins)
+        def fit(votes: Votes, scaling: Scaling = self.scaling) -> Head:
+            wins, counts = votes.as_wins(first, second)
+            scaling = scaling.to_unit_length(wins) if is_new else scaling
+            wins = scaling.tamed(wins)
             return Head(scaling, propagate(self.posterior, wins, counts, progress))
 
         def gain(head: Head, rival: Head) -> float:
             return rival.posterior.total_evidence - head.posterior.total_evidence
 
-        head, some = None, votes.first(PAIRS_THAT_SHOW_COPIES)
-        if some.unanimous_repeats.any():
+        head, some = None, votes.first(MOST_PAIRS)
+        if some.unanimous_repeats.any() and len(some.rows) >= FEWEST_PAIRS:
             head, copied = fit(some), fit(some.without_copies())
             if gain(head, copied) + some.log_chance_of_copies() > 0:
                 head, votes = copied, votes.without_copies()
         if head is None or len(some.rows) < len(votes.rows):
             head = fit(votes)
-        if is_new and 1 < first.shape[1] <= min(MOST_WHITENED, votes.wins.sum() / 2):
-            white = fit(votes, whitened=True)
+        can_whiten = is_new and first.shape[1] <= min(MOST_WHITENED, votes.wins.sum() / 2)
+        if can_whiten and (whitening := self.scaling.whitening(np.concatenate([first, second]))):
+            white = fit(votes, whitening)
             head = white if gain(head, white) > WHITENING_COSTS else head
         return head, votes
 
     def told(self, first: np.ndarray, second: np.ndarray, won: float) -> "Head":
         """After one more comparison: far quicker than `fitted`, and a little rougher."""
-        row = self.scaling.pairs((first - second)[None])[0]
+        row = self.scaling.tamed((first - second)[None])[0]
         return replace(self, posterior=self.posterior.told(row, won))
 
     def logits(self, first: np.ndarray, second: np.ndarray | None = None) -> Mixture:
         """Of each row's reward less that of `second`, which is by default the average answer."""
         second = np.broadcast_to(self.scaling.centre if second is None else second, first.shape)
-        rows = (self.scaling.apply(first[part] - second[part]) for part in chunks(len(first)))
+        differences = (np.subtract(first[p], second[p], dtype=float) for p in chunks(len(first)))
+        rows = map(self.scaling.apply, differences)
         means, variances = map(np.concatenate, zip(*map(self.posterior.moments, rows), strict=True))
         return Mixture(self.posterior.weights, means, variances)
 
     def factored(self, first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The logits' means, and an F for which their covariance is F·Fᵀ."""
-        return self.posterior.factored(self.scaling.apply(first - second))
+        return self.posterior.factored(self.scaling.apply(np.subtract(first, second, dtype="f")))
 
     @property
     def prior_scale(self) -> float:

@@ -24,7 +24,7 @@ class Mixture(NamedTuple):
     def log_chance(self) -> np.ndarray:
         """Of a win."""
         log_chances = gaussian.win(self.means, self.variances).log_chance
-        return np.minimum(special.logsumexp(log_chances, axis=1, b=self.weights), 0)
+        return np.minimum(special.logsumexp(log_chances + np.log(self.weights + 1e-300), axis=1), 0)
 
     def interval(self) -> np.ndarray:
         """The ends of the central 95%, by bisection between those of the components."""

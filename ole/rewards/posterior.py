@@ -81,8 +81,9 @@ class Posterior:
 
     def moments(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The mean and the variance of θ·row, for each row and scale."""
-        narrowed = ((self.narrowings @ rows.T) ** 2).sum(axis=1).T
-        return rows @ self.means, np.maximum(self.covariances.quadratic(rows) - narrowed, 0)
+        rough = rows.astype(np.float32)
+        narrowed = ((self.narrowings @ rough.T) ** 2).sum(axis=1).T
+        return rows @ self.means, np.maximum(self.covariances.quadratic(rough) - narrowed, 0)
 
     def factored(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The mean of every θ·row under the median scale, and an F with the covariance F·Fᵀ."""

@@ -87,6 +87,7 @@ class _Fit:
         scales, weights, counts = self._prior.scales, row_weights[:, None], self._all_counts
         strengths = self.masses @ self._all_precisions() / (self.masses @ weights)
         logits, last = self._wins @ self._means.astype(np.float32), None
+        pace, last_change = np.ones_like(scales), np.zeros_like(scales)
 
         for _ in range(MOST_STEPS):
             along = 1 / (values[:, None] * strengths + scales**-2)
@@ -104,10 +105,15 @@ class _Fit:
                 direction = newton + turn.clip(0, 1) * last[2]
             last, logits = (gradient, gain, direction), logits + self._move(direction, gradient)
 
-            leverages, before = counts * variances, strengths
-            strengths = (leverages * self._all_precisions()).sum(0) / (leverages * weights).sum(0)
-            unsettled = np.maximum(gain, np.abs(np.log(strengths / before)))
-            if (unsettled[evidence + gain > evidence.max() - NEGLIGIBLE] < tolerance).all():
+            leverages = counts * variances
+            wanted = (leverages * self._all_precisions()).sum(0) / (leverages * weights).sum(0)
+            change = np.log(wanted / strengths)
+            # Many votes on one pair make the strength swing, so each reversal halves its pace.
+            pace = np.where(change * last_change < 0, pace / 2, np.minimum(1.3 * pace, 1))
+            strengths, last_change = strengths * np.exp(pace * change.clip(-1, 1)), change
+            # A scale may look negligible only because its strength is still far off.
+            allowed = np.where(evidence + gain > evidence.max() - NEGLIGIBLE, tolerance, np.inf)
+            if (gain < allowed).all() and (np.abs(change) < np.minimum(allowed, 0.5)).all():
                 break
 
         self._scale_weights = special.softmax(evidence)

@@ -7,7 +7,8 @@ import numpy as np
 
 from ole.inference.spectral import chunks
 
-LONGEST = 4  # a longer pair teaches as one of this length, so that no row decides a fit
+LONGEST = 4  # of the rows that are taken as they are
+FAIRLY_ROUND = 10  # the widest direction's deviation over the thinnest's
 THINNEST = 1e-10  # of a direction's variance; float32 says nothing in a thinner one
 
 
@@ -45,15 +46,21 @@ class Scaling:
         factors = np.divide(kept, variances, np.ones_like(kept), where=variances > 0) ** 0.5
         return cls(centre, factors / (np.sqrt(kept.sum() / len(first)) or 1))
 
-    def whitening(self, differences: np.ndarray) -> "Scaling":
-        """Under which these have no correlations, whatever the units of their columns."""
-        rows = self.pairs(differences).astype(float)
+    def whitening(self, answers: np.ndarray) -> "Scaling | None":
+        """Under which these have no correlations, whatever the units of their columns.
+
+        None if they are fairly round already. Their differences would not do: asking about close
+        pairs makes those thin along the reward.
+        """
+        rows = self.tamed(answers - self.centre).astype(float)
+        if np.linalg.cond(rows) < FAIRLY_ROUND:
+            return None
         deviations = np.sqrt((rows**2).sum(axis=0))
         deviations[deviations == 0] = deviations.max()
         values, axes = np.linalg.eigh((rows / deviations).T @ (rows / deviations))
         values[values < THINNEST * values[-1]] = values[-1]
         matrix = (self.transform / deviations)[:, None] * axes / np.sqrt(values)
-        return Scaling(self.centre, matrix).to_unit_length(differences)
+        return Scaling(self.centre, matrix)
 
     def to_unit_length(self, differences: np.ndarray) -> "Scaling":
         sizes = [lengths(self.apply(differences[part])) for part in chunks(len(differences))]
@@ -62,11 +69,14 @@ class Scaling:
 
     def apply(self, differences: np.ndarray) -> np.ndarray:
         if self.transform.ndim == 2:
-            return (differences @ self.transform).astype(np.float32)
-        return np.multiply(differences, self.transform, dtype=np.float32)
+            return (differences @ self.transform).astype(differences.dtype)
+        return np.multiply(differences, self.transform, dtype=differences.dtype)
 
-    def pairs(self, differences: np.ndarray) -> np.ndarray:
-        """As they are learnt from."""
-        rows = self.apply(differences)
-        rows *= (LONGEST / np.maximum(lengths(rows), LONGEST))[:, None]
+    def tamed(self, differences: np.ndarray) -> np.ndarray:
+        """As they are learnt from: past `LONGEST`, the odder a row the less it counts, down to as
+        much as a typical one.
+        """
+        rows = self.apply(differences).astype(np.float32, copy=False)
+        sizes = np.maximum(lengths(rows), LONGEST)
+        rows *= (np.maximum(LONGEST**2 / sizes, 1) / sizes)[:, None]
         return rows

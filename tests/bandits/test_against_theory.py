@@ -46,14 +46,13 @@ def test_only_a_peeking_agent_breaks_the_lower_bound(rewards, baseline, seed):
 @examples(3)
 @given(SEPARATED, SEEDS)
 def test_only_ole_grows_logarithmically(rewards, seed):
-    """One run that settles on a worse arm would carry a mean, so those are counted: of 9,216 runs
-    of `ole` none did, and of `greedy` about half. The others' factor is about 3.2 ± 0.3. The
-    false-alarm rate is under 10⁻⁴.
+    """Every run counts. One that settles on a worse arm adds at most 85,000/1,024 to a mean, and
+    none of 9,216 did. The factor is about 3.2 ± 0.3, so the false-alarm rate is under 10⁻³.
     """
     # Against the worst arm, greedy has a rival to lock on to.
-    baseline, (short, long) = int(np.argmin(rewards)), regret.GROWTH_HORIZONS
-    before, after = (regrets("ole", rewards, baseline, t, 256, seed) for t in (short, long))
-    settled = after > long / 20
-    assert settled.sum() <= 3 and after[~settled].mean() < regret.GROWTH_LIMIT * before.mean()
-    for agent in ("greedy", "uniform"):
-        assert (regrets(agent, rewards, baseline, long, 64, seed) > long / 20).sum() > 3
+    baseline = int(np.argmin(rewards))
+    for agent, runs in {"ole": 1024, "greedy": 64, "uniform": 64}.items():
+        before, after = (
+            regrets(agent, rewards, baseline, t, runs, seed).mean() for t in regret.GROWTH_HORIZONS
+        )
+        assert (after < regret.GROWTH_LIMIT * before) == (agent == "ole")

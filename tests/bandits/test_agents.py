@@ -184,3 +184,29 @@ def test_an_agent_is_told_nothing_that_depends_on_the_rewards():
         for r in ([0.1, 0.9], [0.8, 0.3])
     )
     assert first == second
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"prior": "learned", "model": "mlp"}, "prior=learned needs"),
+        ({"prior": "learned", "prior_scale": 1}, "prior=learned needs"),
+        ({"preconditioner": "curvature", "update": "online"}, "preconditioner=curvature needs"),
+        (
+            {"preconditioner": "curvature", "preconditioned": False},
+            "preconditioner=curvature needs",
+        ),
+        ({"gradient": "minibatch", "update": "online"}, "newest comparison"),
+        ({"gradient": "exact"}, "no sufficient statistics"),
+    ],
+    ids=str,
+)
+def test_a_setting_that_cannot_be_honoured_is_refused(settings, cause):
+    with pytest.raises(InputError, match=cause):
+        ole.simulate(ole.make_environment("linear"), settings=settings)
+
+
+def test_wide_contexts_learn_as_well_from_rarer_steps():
+    world = ole.make_environment("linear", dimension=40, baseline=0)
+    usual, every_round = (per_round(world, "ole", settings={"step_interval": n}) for n in (0, 1))
+    assert usual == pytest.approx(every_round, rel=0.25) and usual < 0.1  # uniform play has 0.12

@@ -34,11 +34,12 @@ def test_white_features_are_the_same_whatever_their_units(mixing):
     assert white.T @ white == pytest.approx(8 / 3 * np.eye(3), abs=1e-5)
 
 
-def test_contexts_teach_the_same_whatever_their_units():
+@pytest.mark.parametrize("settings", [{}, {"particles": 32}], ids=["posterior", "particles"])
+def test_contexts_teach_the_same_whatever_their_units(settings):
     contexts, noises = RANDOM.normal(size=(400, 2, 3)), RANDOM.logistic(size=400)
 
     def scores(mixing):
-        learner = ole.Learner(2, dimension=3, horizon=400)
+        learner = ole.Learner(2, dimension=3, horizon=400, settings=settings)
         for context, noise in zip(contexts, noises, strict=True):
             winner = int((context[1] - context[0]) @ [1, -1, 0.5] > noise)
             learner.tell((0, 1), winner, context @ mixing)

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from scipy import stats
 
 from ole import RewardModel
 
@@ -76,17 +77,23 @@ def learning_curve(pool, test, batch, batches, seed, actively):
 
 def compare_choices(problems, batch, batches):
     random, chosen = (
-        np.mean(
-            [learning_curve(*p, batch, batches, seed, way) for seed, p in enumerate(problems)], 0
-        )
+        np.array([learning_curve(*p, batch, batches, seed, way) for seed, p in enumerate(problems)])
         for way in (False, True)
     )
-    print("random:", random.round(3), "\nnext:  ", chosen.round(3))
-    labels = batch * np.arange(1, batches + 1)
-    if chosen.min() > random[-1]:
-        print(f"next does not reach what {labels[-1]} random labels do")
-    else:
-        needed = np.interp(-random[-1], -np.minimum.accumulate(chosen), labels)
+    labels, change = batch * np.arange(1, batches + 1), chosen - random
+    print(
+        "labels:",
+        labels,
+        "\nrandom:",
+        random.mean(0).round(4),
+        "\nnext:  ",
+        chosen.mean(0).round(4),
+    )
+    print("standard error of the difference:", stats.sem(change).round(4))
+    overall = change[:, 1:].mean(axis=1)
+    print(f"next less random, over the curve: {overall.mean():.4f} ± {stats.sem(overall):.4f}")
+    if chosen.mean(0).min() <= (goal := random.mean(0)[-1]):
+        needed = np.interp(-goal, -np.minimum.accumulate(chosen.mean(0)), labels)
         print(f"next needs {needed:.0f} labels for what {labels[-1]} random ones do")
 
 
@@ -129,7 +136,7 @@ def llmfao(folder):
         for p in np.unique(prompts)
     ]
     print(f"each of {len(unseen)} prompts held out: {-np.log(np.concatenate(unseen)).mean():.4f}")
-    compare_choices([(train, test)] * 3, 250, 8)
+    compare_choices([(train, test)] * 20, 250, 8)
 
 
 if __name__ == "__main__":

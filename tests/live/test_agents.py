@@ -28,13 +28,29 @@ def test_it_finds_the_best_arm_without_asking_idle_questions():
 
 
 def test_intervals_hold_scores_far_apart():
-    """Each misses 1 time in 20. Even were misses to come in threes, 13 are rarer than 10⁻³."""
-    truth, held = dict(zip(STRENGTH, (-2.5, 2.5, 0), strict=True)), []
-    for seed in range(12):
+    """The share held is 0.96 ± 0.014, so chance fails this less than once in 1,000."""
+    truth, held, highest = dict(zip(STRENGTH, (-2.5, 2.5, 0), strict=True)), [], []
+    for seed in range(80):
         learner = ole.Learner(list(STRENGTH), seed=seed)
         judge(learner, 150, seed, truth)
-        held += [row["low"] < truth[row["arm"]] < row["high"] < 5 for row in learner.scores()]
-    assert sum(held) >= 24
+        held += [row["low"] < truth[row["arm"]] < row["high"] for row in learner.scores()]
+        highest.append(learner.scores()[0]["high"])
+    assert np.mean(held) >= 0.9 and np.median(highest) < 4.5
+
+
+@pytest.mark.parametrize("options", [{}, {"baseline": "d"}, {"features": np.eye(4, 2)}], ids=str)
+def test_it_asks_only_about_the_arms_now_available(options):
+    learner = ole.Learner(list("abcd"), **options)
+    for _ in range(30):
+        learner.tell(("a", "d"), "a")
+    allowed = {"b", "c", options.get("baseline")}
+    for pair in [learner.ask(["b", "c"]), *learner.ask_batch(3, candidates=["c", "b"])]:
+        assert set(pair) <= allowed
+    scores = learner.scores(["d", "a"])
+    assert [row["arm"] for row in scores] == ["a", "d"]
+    assert scores[0]["score"] == pytest.approx(-scores[1]["score"])
+    with pytest.raises(InputError, match="unknown arm 'e'"):
+        learner.ask(["a", "e"])
 
 
 @pytest.mark.parametrize("options", [{}, {"agent": "thompson", "baseline": "terse"}], ids=str)
@@ -83,13 +99,13 @@ def test_other_files_are_refused(tmp_path):
     ole.Learner(3).save(path)
     for content in (path.read_bytes()[:200], b""):
         path.write_bytes(content)
-        with pytest.raises(InputError, match="damaged"):
+        with pytest.raises(InputError, match="not a whole"):
             ole.Learner.load(path)
-    np.savez(path, header=json.dumps({"format": 3}))
-    with pytest.raises(InputError, match="format is 3"):
+    np.savez(path, header=json.dumps({"kind": "saved learner", "format_version": 4}))
+    with pytest.raises(InputError, match="has format 4"):
         ole.Learner.load(path)
     np.savez(path, header=np.array({"format": 1}))  # needs pickle
-    with pytest.raises(InputError, match="not a saved learner"):
+    with pytest.raises(InputError, match="damaged"):
         ole.Learner.load(path)
 
 

@@ -41,6 +41,7 @@ def test_the_commands_print_what_the_class_returns(files, ole_command, tmp_path)
     assert predicted["pairs"][3] == {
         k: getattr(expected, k)[3] for k in ("p", "logit", "low", "high")
     }
+    assert predicted["pairs"] == expected.pairs
     assert answer("next", out, pairs, "--pairs", 4) == {"rows": model.next(PAIRS, 4)}
     assert answer("score", out, pairs)["answers"][0]["mean"] == model.score(PAIRS["chosen"]).mean[0]
 
@@ -80,7 +81,7 @@ def said(role, content):
 def test_every_form_of_a_text_reads_alike(record, tmp_path):
     pl.DataFrame([record]).write_parquet(tmp_path / "one.parquet")
     for file in (tmp_path / "one.parquet", write_lines(tmp_path / "one.jsonl", [record])):
-        assert read_columns(file, ["chosen"])[0].chats == [["Why?", "Because."]]
+        assert read_columns(file, ["chosen"]) == [[(["Why?"], "Because.")]]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,7 @@ def test_every_form_of_a_text_reads_alike(record, tmp_path):
         ({"chosen": [0] * 5, "rejected": [float("nan")] * 5}, "line 2: rejected holds NaN"),
         ({"chosen": [0] * 5, "rejected": [None] * 5}, "line 2: rejected holds NaN or a missing"),
         ({"chosen": [0] * 5, "rejected": [1e39] * 5}, "infinite or huge"),
-        ({"chosen": [0] * 5, "rejected": ["a"] * 5}, "no number"),
+        ({"chosen": [0] * 5, "rejected": [0, "a", 0, 0, 0]}, "no number"),
         ({"chosen": [0] * 5}, "line 2: rejected is no list"),
     ],
 )
@@ -125,12 +126,12 @@ def test_bad_arrays_are_refused(arrays, cause, files, ole_command):
 def test_a_file_that_is_no_model_is_refused(files, ole_command, tmp_path):
     model, pairs = files
     stored = dict(np.load(model))
-    header = json.loads(str(stored["header"])) | {"format_version": 2}
+    header = json.loads(str(stored["header"])) | {"format_version": 3}
     np.savez(tmp_path / "newer.npz", **stored | {"header": json.dumps(header)})
-    np.savez(tmp_path / "damaged.npz", **stored | {"head": stored["head"][1:]})
+    np.savez(tmp_path / "damaged.npz", **stored | {"means": stored["means"][1:]})
     (tmp_path / "cut").write_bytes(model.read_bytes()[:-50])
     RolloutFilter().save(tmp_path / "filter")
-    causes = {"newer.npz": "format 2", "damaged.npz": "a damaged one", "cut": "not a whole"}
+    causes = {"newer.npz": "format 3", "damaged.npz": "a damaged one", "cut": "not a whole"}
     for name, cause in (causes | {"filter": "no reward model", pairs: "no reward model"}).items():
         code, _, err = ole_command("reward", "predict", tmp_path / name, pairs)
         assert code == 2 and cause in err
@@ -148,4 +149,4 @@ def test_odd_requests_are_refused(files, ole_command):
 def test_a_table_pasted_with_its_code_fence_gains_no_pair(tmp_path):
     (file := tmp_path / "pairs.csv").write_text("```csv\nchosen,rejected\nyes,no\n```\n")
     chosen, rejected = read_columns(file, ("chosen", "rejected"))
-    assert (chosen.chats, rejected.chats) == ([["yes"]], [["no"]])
+    assert (chosen, rejected) == ([([], "yes")], [([], "no")])

@@ -5,9 +5,8 @@ import pytest
 from scipy import special
 
 from ole import RewardModel
-from ole.rewards import ensemble, head
+from ole.rewards import posterior, propagation
 from ole.rewards.batches import choose_batch
-from theory.btl import information_and_variance
 
 from .simulated import coverage, labelled, linear_world
 
@@ -33,16 +32,17 @@ def test_intervals_cover_and_the_scale_is_learnt(deviation):
 
 
 def test_one_dimension_has_the_exact_posterior():
-    """Each bound is four standard errors of 128 independent particles: a false alarm in 5,000."""
     wins = np.array([1.0] * 24 + [-1.0] * 6)[:, None]
-    grid, scales = np.linspace(-4, 8, 4001), head.SCALES
-    prior = np.exp(-((grid[:, None] / scales) ** 2) / 2) @ (1 / (1 + scales**2))
+    grid, scales = np.linspace(-4, 8, 4001), np.geomspace(0.01, 50, 2000)
+    prior = np.exp(-((grid[:, None] / scales) ** 2) / 2) @ (
+        np.exp(posterior.scale_prior(scales)) / scales
+    )
     density = prior * special.expit(wins * grid).prod(axis=0)
     mean = np.average(grid, weights=density)
     deviation = np.average((grid - mean) ** 2, weights=density) ** 0.5
     found = RewardModel.fit({"chosen": wins / 2, "rejected": -wins / 2}).score(np.array([[1.0]]))
-    assert found.mean[0] == pytest.approx(mean, abs=0.36 * deviation)
-    assert found.deviation[0] == pytest.approx(deviation, rel=0.25)
+    assert found.mean[0] == pytest.approx(mean, abs=0.05 * deviation)
+    assert found.deviation[0] == pytest.approx(deviation, rel=0.05)
 
 
 @pytest.mark.parametrize(("factor", "shift"), [(1e-6, 0), (1e6, 0), (1, 30)])
@@ -60,8 +60,7 @@ def test_more_dimensions_than_pairs_leave_the_rest_uncertain():
     assert found.low[0] > 1 and found.low[1] < -1 and found.high[1] > 1
 
 
-def test_it_takes_8192_dimensions(monkeypatch):
-    monkeypatch.setattr(ensemble, "MOST_ROUNDS", 12)
+def test_it_takes_8192_dimensions():
     pairs, _ = linear_world(8192, 2, seed=0)(20)
     assert RewardModel.fit(pairs).predict(pairs).log_loss < 0.68
 
@@ -88,13 +87,29 @@ def test_the_adapter_learns_what_a_head_cannot():
     assert adapted < 0.55 < 0.67 < linear
 
 
-def test_a_batch_starts_with_most_information_and_allows_for_overlap():
-    rng = np.random.default_rng(0)
-    wide, other = rng.standard_normal((2, 256)) * [[3], [2.5]]
-    near_copies = wide + 0.01 * rng.standard_normal((5, 256))
-    logits = np.vstack([near_copies, other, 20 + wide])
-    first, second = choose_batch(logits, 2)
-    assert first == information_and_variance(logits)[0].argmax() < 5 == second
+def test_a_batch_takes_what_speaks_for_many_and_allows_for_overlap():
+    near_copies = [[2, 0.01 * n, 0] for n in range(5)]
+    factor = np.array([*near_copies, [0, 2, 0], [0, 0, 2.4], [2.1, 0, 0]])
+    first, second, third = choose_batch(np.array([0.0] * 7 + [20]), factor * 4, 3)
+    assert first < 5 and {second, third} <= {*range(7)}
+    assert choose_batch(np.zeros(2), np.diag([1.0, 2]), 2) == [1, 0]
+    assert choose_batch(np.zeros(3), np.array([[9, 0], [9.1, 0], [0, 5]]), 2)[1] == 2
+
+
+def test_chosen_labels_teach_more_than_random_ones():
+    """The gain is over five standard errors: a false alarm in 10⁴."""
+    gains = []
+    for seed in range(12):
+        draw = linear_world(16, 3, seed)
+        start, pool, (test, logits) = draw(100)[0], draw(2000)[0], draw(500)
+
+        def error(rows):
+            pairs = {side: np.r_[start[side], pool[side][rows]] for side in start}  # noqa: B023
+            found = RewardModel.fit(pairs).predict(test).p  # noqa: B023
+            return np.mean((found - special.expit(logits)) ** 2)  # noqa: B023
+
+        gains.append(error(np.arange(200)) / error(RewardModel.fit(start).next(pool, 200)))
+    assert np.log(gains).mean() > 0
 
 
 def test_a_repeated_pair_comes_last_and_order_within_a_pair_means_nothing(world):
@@ -105,3 +120,30 @@ def test_a_repeated_pair_comes_last_and_order_within_a_pair_means_nothing(world)
     assert model.next(pool, 10) == model.next(flipped, 10)
     assert model.next(doubled, 30) == model.next(pool, 30)
     assert sorted(model.next(doubled, 60)) == list(range(60))
+
+
+def test_many_rows_may_share_one_leverage(monkeypatch):
+    draw = linear_world(16, 3, seed=0)
+    pairs, test = draw(2000)[0], draw(100)[0]
+    exact = RewardModel.fit(pairs).predict(test)
+    monkeypatch.setattr(propagation, "MANY_ROWS", 0)
+    quick = RewardModel.fit(pairs).predict(test)
+    assert np.abs(np.r_[quick.low - exact.low, quick.high - exact.high]).max() < 0.05
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(1, 0), (10, 0), (1000, 0), (59, 1), (200, 100)])
+def test_votes_on_one_pair_have_nearly_the_exact_interval(wins, losses):
+    grid, scales = np.linspace(-100, 100, 20_001), np.geomspace(0.01, 50, 200)
+    prior = np.exp(-((grid[:, None] / scales) ** 2) / 2) @ (
+        np.exp(posterior.scale_prior(scales)) / scales
+    )
+    likelihood = special.softmax(wins * special.log_expit(grid) + losses * special.log_expit(-grid))
+    exact = grid[
+        np.searchsorted(np.cumsum(prior * likelihood) / (prior @ likelihood), [0.025, 0.975])
+    ]
+    rows = np.repeat([[0.5], [-0.5]], [wins, losses], axis=0)
+    found = RewardModel.fit({"chosen": rows, "rejected": -rows}).predict(
+        {"chosen": [[1]], "rejected": [[0]]}
+    )
+    assert found.low[0] == pytest.approx(exact[0], abs=0.2)
+    assert found.high[0] == pytest.approx(exact[1], rel=0.25)

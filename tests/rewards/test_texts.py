@@ -9,6 +9,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, set_seed
 
 from ole import RewardModel
+from theory.errors import InputError
 
 pytestmark = pytest.mark.xdist_group("torch")
 WORDS = ["<pad>", "<unknown>", "good", "bad", "tea", "cup", "pot", "leaf"]
@@ -71,3 +72,27 @@ def test_a_model_names_its_embedder_and_refuses_another(tmp_path, ole_command):
     (embedder / "model.safetensors").unlink()
     code, _, err = ole_command("reward", "predict", model, pairs)
     assert code == 2 and "cannot load the embedder" in err
+
+
+def test_a_prefix_opens_every_text_and_is_saved(tmp_path):
+    embedder = str(make_embedder(tmp_path, 0))
+    RewardModel.fit(records(40), embedder, prefix="tea ").save(tmp_path / "model")
+    by_hand = [{side: f"tea {text}" for side, text in row.items()} for row in records(40)]
+    found = RewardModel.load(tmp_path / "model").score(["good cup"]).mean
+    assert found == pytest.approx(RewardModel.fit(by_hand, embedder).score(["tea good cup"]).mean)
+
+
+def test_prompts_that_are_asked_for_must_be_there(tmp_path):
+    embedder, bare = str(make_embedder(tmp_path, 0)), {"chosen": "good", "rejected": "bad"}
+    with pytest.raises(InputError, match="column named prompt"):
+        RewardModel.fit([bare], embedder, with_prompts=True)
+    with pytest.warns(UserWarning, match="2 of 8 answers have no prompt"):
+        RewardModel.fit([bare, *records(3)], embedder, with_prompts=True)
+
+
+def test_an_embedder_that_cannot_encode_is_named(tmp_path):
+    make_embedder(tmp_path, 0)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    BertModel(BertConfig(vocab_size=1, num_hidden_layers=1, **sizes)).save_pretrained(tmp_path)
+    with pytest.raises(InputError, match="cannot encode texts"):
+        RewardModel.fit(records(4), str(tmp_path))
