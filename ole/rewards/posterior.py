@@ -14,15 +14,14 @@ from ole.inference.spectral import Spectral, chunks
 
 # Rows have length 1 on average, so a scale is the deviation of a logit.
 SCALES = np.geomspace(0.01, 50, 16)
-TAIL = 8
 
 
 def scale_prior(scales: np.ndarray) -> np.ndarray:
-    """The log density of ln(scale): half-Cauchy, with a thinner tail.
+    """The log density of ln(scale): its median is 1.5, and 95% of it lies from 0.26 to 6.5.
 
-    Labels that are fewer than the dimensions cannot rule out a vast scale, so the prior must.
+    Where labels are few or close they say little of the scale, and the intervals rest on this.
     """
-    return np.log(scales / (1 + scales**2)) - np.log1p((scales / TAIL) ** 3)
+    return 2 * np.log(scales) - 2.5 * np.log1p((scales / 2) ** 2)
 
 
 def regridded(values: np.ndarray, old: np.ndarray, new: np.ndarray, degree: int = 1) -> np.ndarray:
