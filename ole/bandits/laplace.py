@@ -15,7 +15,7 @@ from ole.core.problem import Problem, bandit
 from ole.core.pytrees import pytree, static, traced_settings
 from ole.core.settings import NonNegative, Settings
 from ole.inference import btl
-from ole.inference.gaussian import Gaussian
+from ole.inference.gaussian import GaussianBelief
 from ole.inference.models import Model, ModelSettings, choose_model
 
 
@@ -45,15 +45,21 @@ class LaplaceAgent(Agent):
     def rewards(self, parameters: Array, context: Any) -> Array:
         return self.model.rewards(parameters, self.features(context), self.problem.arms)
 
-    def init(self, key: Array) -> Gaussian:
+    def init(self, key: Array) -> GaussianBelief:
         root = self.settings.prior_scale * jnp.eye(self.model.size, dtype=jnp.float32)
         # A network's gradient vanishes at the prior's mean, so it starts from a draw.
         draw = root @ jax.random.normal(key, (self.model.size,), jnp.float32)
-        return Gaussian(jnp.zeros_like(draw) if self.model.linear else draw, root)
+        return GaussianBelief(jnp.zeros_like(draw) if self.model.linear else draw, root)
 
     def update(
-        self, state: Gaussian, key: Array, t: Array, context: Any, action: Array, feedback: Array
-    ) -> Gaussian:
+        self,
+        state: GaussianBelief,
+        key: Array,
+        t: Array,
+        context: Any,
+        action: Array,
+        feedback: Array,
+    ) -> GaussianBelief:
         first, second = (self.model.describe(self.features(context), arm) for arm in action)
         logit, gradient = jax.value_and_grad(self.model.logit)(state.mean, first, second)
         precision = btl.curvature(logit)
@@ -65,7 +71,7 @@ class LaplaceAgent(Agent):
 class LaplaceThompson(LaplaceAgent):
     """Thompson sampling from the approximation (Chapelle and Li, 2011), one draw for each arm."""
 
-    def select(self, state: Gaussian, key: Array, t: Array, context: Any) -> Array:
+    def select(self, state: GaussianBelief, key: Array, t: Array, context: Any) -> Array:
         def best(noise: Array) -> Array:
             draw = state.mean + self.settings.exploration * (state.root @ noise)
             return jnp.argmax(self.rewards(draw, context))
@@ -84,7 +90,7 @@ class GlmUcb(LaplaceAgent):
     estimated best.
     """
 
-    def select(self, state: Gaussian, key: Array, t: Array, context: Any) -> Array:
+    def select(self, state: GaussianBelief, key: Array, t: Array, context: Any) -> Array:
         rewards, linearised = jax.linearize(lambda p: self.rewards(p, context), state.mean)
         spread = jax.vmap(linearised, 1, 1)(state.root)
         other = jnp.argmax(rewards) if self.problem.baseline is None else self.problem.baseline

@@ -16,7 +16,7 @@ from ole.inference import ensemble, langevin, layout, schedules
 from ole.inference.chain_settings import ChainSettings
 from ole.inference.losses import Loss
 from ole.inference.preconditioners import Preconditioner
-from ole.inference.priors import Prior, Pull
+from ole.inference.priors import ChainPrior, Pull
 from ole.inference.state import Round, State
 
 
@@ -24,7 +24,7 @@ from ole.inference.state import Round, State
 class Chain:
     settings: ChainSettings
     loss: Loss
-    prior: Prior
+    prior: ChainPrior
     preconditioner: Preconditioner
 
     def init(self, key: Array) -> State:

@@ -66,14 +66,14 @@ def narrowing(precision: Any, variance: Any) -> Any:
     return precision / (widened + widened**0.5)
 
 
-class Gaussian(NamedTuple):
+class GaussianBelief(NamedTuple):
     mean: Any
     root: Any  # the covariance is root @ root.T
 
-    def times(self, row: Any, precision: Any, shift: Any) -> "Gaussian":
+    def times(self, row: Any, precision: Any, shift: Any) -> "GaussianBelief":
         """Multiplied by exp(shift·z − precision·z²/2), where z = θ·row."""
         whitened = row @ self.root
         direction, variance = self.root @ whitened, whitened @ whitened
         pull = (shift - precision * (row @ self.mean)) / (1 + precision * variance)
         change = narrowing(precision, variance) * direction[:, None] * whitened
-        return Gaussian(self.mean + pull * direction, self.root - change)
+        return GaussianBelief(self.mean + pull * direction, self.root - change)

@@ -28,7 +28,7 @@ class Pull(NamedTuple):
 
 
 @pytree
-class Prior:
+class ChainPrior:
     """N(0, σ₀²·I), with σ₀ fixed or learned."""
 
     confine: ClassVar[Any] = None  # a function that brings particles into a bounded support
@@ -53,7 +53,7 @@ class Prior:
 
 
 @pytree
-class LastEnsemble(Prior):
+class LastEnsemble(ChainPrior):
     """A Gaussian fitted to the ensemble of the round before, as in Algorithm 1."""
 
     def pull(self, particles: Array, now: Round) -> Pull:
@@ -63,7 +63,7 @@ class LastEnsemble(Prior):
 
 
 @pytree
-class Centred(Prior):
+class Centred(ChainPrior):
     """On logits against the baseline: the rewards' prior, their common shift integrated out."""
 
     baseline: Any
@@ -77,7 +77,7 @@ class Centred(Prior):
 
 
 @pytree
-class Box(Prior):
+class Box(ChainPrior):
     """Flat on [−1, 1] for each logit against the baseline, as in theorem-5.1/ole."""
 
     confine = staticmethod(lambda logits: jnp.clip(logits, -1, 1))

@@ -40,7 +40,7 @@ def compose_chain(problem: Problem, settings: ChainSettings, keep_common_shift: 
     )
     s = s.model_copy(update={"batch": s.batch or loss.usual_batch, "step_interval": interval})
 
-    prior = priors.LastEnsemble(s) if s.update == "online" else priors.Prior(s)
+    prior = priors.LastEnsemble(s) if s.update == "online" else priors.ChainPrior(s)
     metric: Any = preconditioners.WholeCurvature if by_curvature else preconditioners.DiagonalBound
     if in_logits:
         prior = (priors.Box if s.prior == "box" else priors.Centred)(s, problem.baseline)

@@ -14,7 +14,7 @@ from jax.typing import ArrayLike
 
 from ole.core.random_keys import normal
 from ole.inference import btl, gaussian, langevin, layout
-from ole.inference.gaussian import Gaussian
+from ole.inference.gaussian import GaussianBelief
 
 
 class Site(NamedTuple):
@@ -27,22 +27,22 @@ class Site(NamedTuple):
 
 
 class RewardEnsemble(NamedTuple):
-    summary: Gaussian
+    summary: GaussianBelief
     recent: Site
     particles: Array  # (parameters, particles)
     last_noise: Array
 
 
-def prior(parameters: int, scale: ArrayLike) -> Gaussian:
+def prior(parameters: int, scale: ArrayLike) -> GaussianBelief:
     identity = jnp.eye(parameters, dtype=jnp.float32)
-    return Gaussian(jnp.zeros(parameters, jnp.float32), identity * scale)
+    return GaussianBelief(jnp.zeros(parameters, jnp.float32), identity * scale)
 
 
-def draw(summary: Gaussian, key: Array) -> Array:
+def draw(summary: GaussianBelief, key: Array) -> Array:
     return summary.mean + summary.root @ normal(key, summary.mean.shape)
 
 
-def absorb(summary: Gaussian, contrast: Array, won: Array) -> tuple[Gaussian, Site]:
+def absorb(summary: GaussianBelief, contrast: Array, won: Array) -> tuple[GaussianBelief, Site]:
     """Multiply by one comparison's likelihood, and keep the mean and covariance of the product."""
     sign, variance = 2 * won - 1, jnp.sum((contrast @ summary.root) ** 2)
     mean = sign * (contrast @ summary.mean)
@@ -51,7 +51,9 @@ def absorb(summary: Gaussian, contrast: Array, won: Array) -> tuple[Gaussian, Si
     return summary.times(contrast, site.precision, site.shift), site
 
 
-def new_ensemble(key: Array, summary: Gaussian, particles: int, window: int) -> RewardEnsemble:
+def new_ensemble(
+    key: Array, summary: GaussianBelief, particles: int, window: int
+) -> RewardEnsemble:
     parameters = len(summary.mean)
     first, second = jax.random.split(key)
     blank = jnp.zeros(window, jnp.float32)

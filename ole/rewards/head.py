@@ -8,7 +8,7 @@ import numpy as np
 
 from ole.inference.spectral import chunks
 from ole.rewards.logits import Mixture
-from ole.rewards.posterior import Posterior
+from ole.rewards.posterior import ScaleMixture
 from ole.rewards.propagation import Progress, propagate
 from ole.rewards.scaling import Scaling
 from ole.rewards.votes import Votes, sketch
@@ -23,12 +23,12 @@ STORED = ("scales", "evidence", "means", "axes", "precisions")
 @dataclass(frozen=True)
 class Head:
     scaling: Scaling
-    posterior: Posterior
+    posterior: ScaleMixture
 
     @classmethod
     def unfitted(cls, first: np.ndarray, second: np.ndarray) -> Self:
         """The prior, in the unit of these pairs."""
-        return cls(Scaling.by_column(first, second), Posterior.prior(first.shape[1]))
+        return cls(Scaling.by_column(first, second), ScaleMixture.prior(first.shape[1]))
 
     def fitted(
         self,
@@ -97,4 +97,4 @@ class Head:
     @classmethod
     def of(cls, arrays: Mapping[str, np.ndarray]) -> Self:
         scaling = Scaling(arrays["centre"], arrays["transform"])
-        return cls(scaling, Posterior.of(*(arrays[name] for name in STORED)))
+        return cls(scaling, ScaleMixture.of(*(arrays[name] for name in STORED)))

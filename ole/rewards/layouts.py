@@ -16,14 +16,14 @@ LABELS = ("winner", "label", "labels", "preference", "better_response_id", "winn
 PROMPTS = ("prompt", "question", "instruction", "query", "history", "conversations", "input")
 
 
-class Columns(NamedTuple):
-    """Of columns, by their folded headings."""
+class AnswerColumns(NamedTuple):
+    """By their folded headings."""
 
     answers: tuple[str, ...]
     label: str | None = None
 
     @classmethod
-    def of(cls, table: Table, names: Sequence[str], labelled: bool) -> "Columns":
+    def of(cls, table: Table, names: Sequence[str], labelled: bool) -> "AnswerColumns":
         """The columns `names`; or, in place of a chosen and a rejected one, two and a label."""
         headings = list(map(fold, table.headings))
         pairs = ((f"{s}{g}{a}", f"{s}{g}{b}") for s in STEMS for a, b in ENDINGS for g in ("_", ""))

@@ -31,7 +31,7 @@ def regridded(values: np.ndarray, old: np.ndarray, new: np.ndarray, degree: int 
 
 
 @dataclass(frozen=True)
-class Posterior:
+class ScaleMixture:
     scales: np.ndarray
     evidence: np.ndarray  # for each scale: ln of its prior density times the labels' chance
     means: np.ndarray  # (dimension, scales)

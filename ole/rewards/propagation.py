@@ -1,4 +1,4 @@
-"""Fitting a `Posterior` by expectation propagation (Minka, 2001), under all scales at once.
+"""Fitting a `ScaleMixture` by expectation propagation (Minka, 2001), under all scales at once.
 
 Each win is replaced by the Gaussian factor that moves the posterior as the win itself would. The
 means follow those factors exactly. For the covariances, a factor's precision counts as the row's
@@ -14,7 +14,7 @@ from scipy import special
 
 from ole.inference import gaussian
 from ole.inference.spectral import Spectral, principal_axes
-from ole.rewards.posterior import Posterior, regridded
+from ole.rewards.posterior import ScaleMixture, regridded
 
 Progress = Callable[[int, int], None]
 MOST_PASSES, MOST_STEPS = 4, 40
@@ -24,8 +24,8 @@ MANY_ROWS, MANY_ROWS_AN_AXIS = 8_192, 16
 
 
 def propagate(
-    prior: Posterior, wins: np.ndarray, counts: np.ndarray, progress: Progress | None = None
-) -> Posterior:
+    prior: ScaleMixture, wins: np.ndarray, counts: np.ndarray, progress: Progress | None = None
+) -> ScaleMixture:
     """A row of `wins` is a winner's features less the loser's, and was seen `counts` times.
 
     Each pass narrows the grid to the scales that matter, and finds the axes anew.
@@ -44,7 +44,7 @@ def propagate(
     return posterior
 
 
-def _scales_that_matter(posterior: Posterior, widest: np.ndarray) -> np.ndarray:
+def _scales_that_matter(posterior: ScaleMixture, widest: np.ndarray) -> np.ndarray:
     """They span a factor of 3 or more, which leaves room for labels to come."""
     scales = posterior.scales
     kept = np.flatnonzero(posterior.evidence > posterior.evidence.max() - NEGLIGIBLE)
@@ -56,7 +56,7 @@ def _scales_that_matter(posterior: Posterior, widest: np.ndarray) -> np.ndarray:
 class _Fit:
     """The prior's axes count as further rows, whose factors are known."""
 
-    def __init__(self, prior: Posterior, wins: np.ndarray, counts: np.ndarray) -> None:
+    def __init__(self, prior: ScaleMixture, wins: np.ndarray, counts: np.ndarray) -> None:
         self._prior, self._wins, self._counts = prior, wins, counts
         self._rows = np.concatenate([wins, prior.axes.T]) if prior.axes.size else wins
         self._lengths = np.einsum("ij,ij->i", self._rows, self._rows)[:, None]
@@ -73,13 +73,13 @@ class _Fit:
         precisions = self._all_precisions()
         return precisions / precisions[: len(self._wins)].mean(axis=0) @ self._scale_weights + 1e-4
 
-    def regrid(self, prior: Posterior) -> None:
+    def regrid(self, prior: ScaleMixture) -> None:
         moving = self._means, self._precisions, self._slopes, self._scale_weights
         moved = (regridded(each, self._prior.scales, prior.scales) for each in moving)
         self._means, self._precisions, self._slopes, weights = moved
         self._prior, self._scale_weights = prior, weights / weights.sum()
 
-    def settle(self, row_weights: np.ndarray, tolerance: float) -> Posterior:
+    def settle(self, row_weights: np.ndarray, tolerance: float) -> ScaleMixture:
         """Renew the factors and move the means in turn, until little evidence is left to gain."""
         values, axes = principal_axes(self._rows, row_weights * self._all_counts[:, 0])
         is_average = len(self._wins) > max(MANY_ROWS, MANY_ROWS_AN_AXIS * len(values))
@@ -120,7 +120,7 @@ class _Fit:
         precisions = values[:, None] * strengths
         if not is_average:  # each axis has its true curvature, where weights and strengths fit ill
             precisions = squares.T @ (counts * self._all_precisions())
-        return Posterior.of(scales, evidence, self._means, axes, precisions)
+        return ScaleMixture.of(scales, evidence, self._means, axes, precisions)
 
     def _renew(self, logits: np.ndarray, variances: np.ndarray, assumed: np.ndarray) -> np.ndarray:
         """Fit each factor to the posterior without it. The evidence, but for the determinant."""

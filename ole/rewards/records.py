@@ -15,7 +15,7 @@ from ole.io.frames import Frame, Table
 from ole.io.sources import open_table
 from ole.rewards import chats, layouts, vectors
 from ole.rewards.chats import Chat
-from ole.rewards.layouts import SIDES, Columns
+from ole.rewards.layouts import SIDES, AnswerColumns
 from theory.exact import require
 
 Column = np.ndarray | list[Chat]
@@ -41,15 +41,17 @@ def read_columns(
     if isinstance(source, Mapping) and all(vectors.is_matrix(source.get(name)) for name in names):
         columns: list[Column] = [vectors.checked(source[name], name) for name in names]
     else:
-        table = open_table(source, lambda table: Columns.of(table, names, labelled), encoding)
-        columns = _of_table(table, Columns.of(table, names, labelled), labelled, width)
+        table = open_table(source, lambda table: AnswerColumns.of(table, names, labelled), encoding)
+        columns = _of_table(table, AnswerColumns.of(table, names, labelled), labelled, width)
     shapes = [c.shape if isinstance(c, np.ndarray) else "text" for c in columns]
     told = " and ".join(f"{name} is {shape}" for name, shape in zip(names, shapes, strict=True))
     require(len(set(shapes)) == 1, f"the two sides must be alike, but {told}")
     return columns
 
 
-def _of_table(table: Table, layout: Columns, labelled: bool, width: int | None) -> list[Column]:
+def _of_table(
+    table: Table, layout: AnswerColumns, labelled: bool, width: int | None
+) -> list[Column]:
     require(len(table.places()) > 0, "the table has no rows")
     names = layout.answers
     if isinstance(table, Frame) and layout.label is None:
@@ -83,7 +85,7 @@ def _of_table(table: Table, layout: Columns, labelled: bool, width: int | None) 
 
 
 def _comparisons(
-    table: Table, layout: Columns, places: list[str], labelled: bool
+    table: Table, layout: AnswerColumns, places: list[str], labelled: bool
 ) -> list[tuple[int, tuple[Any, ...]]]:
     """Each with the number of its row."""
     # Beside a label, as the arenas publish them, a list of texts holds one answer's turns.

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from ole.core.threads import one_blas_thread
 from ole.io.archives import ArchiveFormat
 from ole.rollouts.inputs import Floats, Indices, read_batch, sibling_pairs
-from ole.rollouts.particles import Ensemble
+from ole.rollouts.particles import PreferenceParticles
 from theory.btl import information_and_variance
 from theory.exact import require, require_whole
 
@@ -71,7 +71,7 @@ class RolloutFilter:
         self._warmup_left = warmup_steps
         self._particles, self._memory = particles, memory
         self._rng = np.random.default_rng(seed)
-        self._ensemble: Ensemble | None = None
+        self._ensemble: PreferenceParticles | None = None
         self._unit = 0.0
 
     def __call__(self, features: ArrayLike, rewards: ArrayLike, groups: ArrayLike) -> Selection:
@@ -127,13 +127,15 @@ class RolloutFilter:
                     particles == self._particles,
                     f"{path} holds {particles} particles, and this filter has {self._particles}",
                 )
-                ensemble = Ensemble(features, particles, self._memory, rng)
+                ensemble = PreferenceParticles(features, particles, self._memory, rng)
                 ensemble.restore(arrays)
             rng.bit_generator.state = facts["rng"]
             self._unit, self._warmup_left = float(facts["unit"]), int(facts["warmup_left"])
             self._rng, self._ensemble = rng, ensemble
 
-    def _prepare(self, table: Floats, groups: Indices, contrast: bool) -> tuple[Ensemble, Floats]:
+    def _prepare(
+        self, table: Floats, groups: Indices, contrast: bool
+    ) -> tuple[PreferenceParticles, Floats]:
         """The ensemble, and features in the unit that gives prior logits a variance near 1."""
         if self._ensemble is not None:
             expected = len(self._ensemble.particles)
@@ -156,7 +158,9 @@ class RolloutFilter:
         )
         self._unit = self._unit or spread
         if self._ensemble is None:
-            self._ensemble = Ensemble(table.shape[1], self._particles, self._memory, self._rng)
+            self._ensemble = PreferenceParticles(
+                table.shape[1], self._particles, self._memory, self._rng
+            )
         return self._ensemble, table / (self._unit or 1)
 
     def _best(

@@ -25,7 +25,7 @@ class _InverseOf(NamedTuple):
         return linalg.solve_triangular(self.lower.T, move)
 
 
-class Ensemble(Walk):
+class PreferenceParticles(Walk):
     """Samples of θ given the latest `memory` preferences, under the prior N(0, I).
 
     Old preferences are forgotten because the policy, and so the meaning of its features, drifts.

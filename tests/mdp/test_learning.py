@@ -18,7 +18,7 @@ KEY = run_keys(0, 1)[0]
 
 @pytest.mark.parametrize(("mean", "scale", "won"), [(0, 1, 1), (3, 0.5, 0), (-5, 20, 1), (6, 1, 1)])
 def test_the_summary_matches_the_moments_of_the_exact_posterior(mean, scale, won):
-    before = rewards.Gaussian(np.float32([mean]), np.float32([[scale]]))
+    before = rewards.GaussianBelief(np.float32([mean]), np.float32([[scale]]))
     after, _ = jax.jit(rewards.absorb)(before, np.float32([1]), np.float32(won))
     grid = np.linspace(-10, 10, 20_001)
     z = mean + scale * grid
@@ -29,7 +29,7 @@ def test_the_summary_matches_the_moments_of_the_exact_posterior(mean, scale, won
 
 
 def test_a_wildly_surprising_comparison_leaves_the_summary_finite():
-    before = rewards.Gaussian(np.float32([500]), np.float32([[1]]))
+    before = rewards.GaussianBelief(np.float32([500]), np.float32([[1]]))
     after, _ = jax.jit(rewards.absorb)(before, np.float32([1]), np.float32(0))
     assert after.mean[0] == 499 and 0.8 < after.root[0, 0] <= 1
 

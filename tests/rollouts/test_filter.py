@@ -13,7 +13,7 @@ from scipy import special, stats
 from ole.rollouts import RolloutFilter
 from ole.rollouts.filter import kept_count
 from ole.rollouts.inputs import sibling_pairs
-from ole.rollouts.particles import Ensemble
+from ole.rollouts.particles import PreferenceParticles
 from theory.errors import InputError
 
 
@@ -79,7 +79,7 @@ def test_rollouts_of_an_unexplored_kind_are_kept_before_familiar_ones():
 def test_particles_have_the_moments_of_the_exact_posterior():
     # Each tolerance is over 5 standard errors of 20,000 particles: false alarms below 1e-5.
     wins = np.array([[1.0]] * 9 + [[-1.0]] * 3)
-    ensemble = Ensemble(1, 20_000, 12, np.random.default_rng(0))
+    ensemble = PreferenceParticles(1, 20_000, 12, np.random.default_rng(0))
     ensemble.learn(-np.ones((12, 1)))  # pushed out of the memory by what follows
     for _ in range(3):
         ensemble.learn(wins)
