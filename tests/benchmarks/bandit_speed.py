@@ -1,4 +1,4 @@
-"""Speed beside SMPyBandits, duelpy and version 0.1, and how the cost of a round scales.
+"""Speed beside SMPyBandits, duelpy and earlier versions, and how the cost of a round scales.
 
 Needs `pip install seaborn scikit-learn` and `pip install --no-deps SMPyBandits duelpy`.
 Name the parts to run: peers, released, scaling, memory (by default, all). Times are CPU seconds,
@@ -23,7 +23,8 @@ import ole
 REWARDS = np.array([0.9, 0.7, 0.5, 0.3, 0.1])
 PREFERENCES = scipy.special.expit(REWARDS[:, None] - REWARDS)
 REPEATS = 5
-RELEASED, ROOT = "6468bb7", Path(__file__).resolve().parents[2]
+RELEASED = {"version 0.1": "6468bb7", "version 0.2": "2b0a177"}
+ROOT = Path(__file__).resolve().parents[2]
 COMMAND = [sys.executable, "-c", "from ole.cli import main; main()", "simulate"]
 
 
@@ -105,8 +106,11 @@ def in_either_version():
 
 def released():
     with tempfile.TemporaryDirectory() as old:
-        subprocess.run(f"git archive {RELEASED} | tar x -C {old}", shell=True, cwd=ROOT, check=True)
-        for name, folder in ((RELEASED, old), ("this version", ROOT)):
+        for commit in RELEASED.values():
+            unpack = f"git archive --prefix {commit}/ {commit} | tar x -C {old}"
+            subprocess.run(unpack, shell=True, cwd=ROOT, check=True)
+        folders = {name: Path(old, commit) for name, commit in RELEASED.items()}
+        for name, folder in (folders | {"this version": ROOT}).items():
             print(name, flush=True)
             env = {key: value for key, value in os.environ.items() if not key.startswith("JAX")}
             env |= {"PYTHONPATH": str(folder), "XDG_CACHE_HOME": f"{old}/{name}"}

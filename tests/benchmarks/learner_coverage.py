@@ -1,9 +1,9 @@
 """How often `Learner`'s 95% intervals hold the true score, by the span of the rewards.
 
-`python tests/benchmarks/learner_coverage.py [LEARNERS [SEED]]`. Each learner has its own rewards,
-asks its own questions, and is scored after 100 and after 1,000 of them. For speed, those without
-features play side by side, and each state is then handed to a `Learner`. Those with features play
-in turn, and are an eighth as many.
+`python tests/benchmarks/learner_coverage.py [LEARNERS [SEED [CASE]]]`. Each learner has its own
+rewards, asks its own questions, and is scored after 100 and after 1,000 of them. For speed, those
+without features play side by side, and each state is then handed to a `Learner`. Those with
+features play in turn, and are an eighth as many.
 """
 
 import sys
@@ -81,11 +81,13 @@ CASES = {
 }
 
 
-def main(learners=256, seed=0):
+def main(learners=256, seed=0, only=""):
     random = np.random.default_rng(int(seed))
     print(f"| Span of the rewards | {' | '.join(map(str, SPANS))} | Standard errors up to |")
     print(f"|---|{'---:|' * (len(SPANS) + 1)}")
     for name, (coverage, *case) in CASES.items():
+        if only not in name:
+            continue
         shares = 100 * np.array([[*coverage(*case, span, int(learners), random)] for span in SPANS])
         cells = (", ".join(f"{share:.1f}" for share in cell) for cell in shares.mean(axis=2))
         error = shares.std(axis=2).max() / shares.shape[2] ** 0.5

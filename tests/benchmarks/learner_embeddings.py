@@ -82,12 +82,11 @@ def speed():
     world, learner, times = Prompts(1536, 1), ole.Learner(dimension=1536), []
     world.teach(learner, "ask", 1000)
     for _ in range(280):  # from one fit to the next
-        began = time.process_time()
+        began = np.array([time.process_time(), time.perf_counter()])
         world.teach(learner, "ask", 1)
-        times.append(1000 * (time.process_time() - began))
-    print(
-        f"CPU ms: median {np.median(times):.0f}, mean {np.mean(times):.0f}, most {max(times):.0f}"
-    )
+        times.append([time.process_time(), time.perf_counter()] - began)
+    for clock, ms in zip(("CPU", "wall"), 1000 * np.transpose(times), strict=True):
+        print(f"{clock} ms: median {np.median(ms):.0f}, mean {ms.mean():.0f}, most {ms.max():.0f}")
 
 
 if __name__ == "__main__":

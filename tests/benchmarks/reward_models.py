@@ -1,10 +1,13 @@
 """`RewardModel`: its coverage, its speed beside scikit-learn, and the labels that `next` saves.
 
-    python tests/benchmarks/reward_models.py coverage | speed | labels | llmfao FOLDER
+    python tests/benchmarks/reward_models.py coverage | speed | labels | faults
+    python tests/benchmarks/reward_models.py llmfao FOLDER | llmfao-labels FOLDER [SEEDS]
 
-FOLDER holds LLMFAO's llmfao.csv and llmfao-answers.jsonl.
+FOLDER holds LLMFAO's llmfao.csv and llmfao-answers.jsonl. Their embeddings are kept in the folder
+for temporary files. With an earlier version on PYTHONPATH, that one is measured.
 """
 
+import hashlib
 import itertools
 import os
 import subprocess
@@ -18,6 +21,7 @@ import polars as pl
 from scipy import stats
 
 from ole import RewardModel
+from ole.rewards.embedding import Embedder
 
 sys.path.append(str(Path(__file__).parents[1] / "rewards"))
 from simulated import coverage, linear_world
@@ -56,7 +60,36 @@ def speed():
             started = time.perf_counter()
             _, status, usage = os.wait4(subprocess.Popen([sys.executable, "-c", *command]).pid, 0)
             assert status == 0
-            print(f"{name}: {time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 1e6:.2f} GB")
+            wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+            print(f"{name}: {wall:.1f} s, {cpu:.1f} CPU s, {usage.ru_maxrss / 1e6:.2f} GB")
+
+
+def faults():
+    """Each data set is fitted as it is, and with the fault."""
+    rng = np.random.default_rng(0)
+
+    def counted(pairs):
+        return {side: np.c_[rows, rng.normal(300, 150, len(rows))] for side, rows in pairs.items()}
+
+    def outlying(pairs):
+        return pairs | {"chosen": np.r_[-1e3 * pairs["chosen"][:1], pairs["chosen"][1:]]}
+
+    def tripled(pairs):
+        return {side: rows.repeat(3, axis=0) for side, rows in pairs.items()}
+
+    def figures(pairs, test, logits):
+        model = RewardModel.fit(pairs)
+        return 100 * coverage(model, test, logits), model.predict(test).log_loss
+
+    for fault, dimension, count in ((counted, 32, 1000), (outlying, 32, 1000), (tripled, 384, 200)):
+        found = []
+        for seed in range(20):
+            draw = linear_world(dimension, 1.5, seed)
+            pairs, (test, logits) = draw(count)[0], draw(1000)
+            spoilt = fault(pairs), counted(test) if fault is counted else test
+            found.append(figures(pairs, test, logits) + figures(*spoilt, logits))
+        told = "{:.1f}%, log-loss {:.3f}; with the fault {:.1f}%, {:.3f}"
+        print(f"{fault.__name__}:", told.format(*np.mean(found, axis=0)), flush=True)
 
 
 def rows_of(pairs, rows):
@@ -104,11 +137,15 @@ def simulated_labels():
         compare_choices([(draw(5000)[0], draw(5000)[0]) for draw in worlds], 100, 10)
 
 
-def llmfao(folder):
-    from sklearn.linear_model import LogisticRegression
+def embedded(texts):
+    name = hashlib.sha256(repr([EMBEDDER, texts]).encode()).hexdigest()[:16]
+    if not (kept := Path(tempfile.gettempdir(), f"embeddings-{name}.npy")).exists():
+        np.save(kept, Embedder(EMBEDDER).embed(texts, None)[0])
+    return np.load(kept)
 
-    from ole.rewards.embedding import Embedder
 
+def read_llmfao(folder, with_prompts=False):
+    """The pairs without ties, which of them are for testing, and the prompt of each."""
     answers = pl.read_ndjson(Path(folder, "llmfao-answers.jsonl"))
     judged = pl.read_csv(Path(folder, "llmfao.csv")).filter(pl.col("winner") != "tie")
     row = {key: n for n, key in enumerate(answers.select("prompt", "model").iter_rows())}
@@ -116,19 +153,26 @@ def llmfao(folder):
         np.array([row[key] for key in judged.select("prompt", side).iter_rows()])
         for side in ("model_x", "model_y")
     )
-    won, is_test = (judged["winner"] == "left").to_numpy(), (judged["id"] % 5 == 0).to_numpy()
-    alone, prompts, embedder = answers["answer"], judged["prompt"].to_numpy(), Embedder(EMBEDDER)
-    asked = alone.str.strip_chars() + "\n\n" + answers["prompt_text"].str.strip_chars()
-    for name, texts in (("with prompts", asked), ("answers alone", alone)):
-        vectors, warning = embedder.embed(texts.to_list(), None)
-        sides = np.where(won, left, right), np.where(won, right, left)
-        pairs = {"chosen": vectors[sides[0]], "rejected": vectors[sides[1]]}
+    texts, won = answers["answer"], (judged["winner"] == "left").to_numpy()
+    if with_prompts:
+        texts = texts.str.strip_chars() + "\n\n" + answers["prompt_text"].str.strip_chars()
+    vectors = embedded(texts.to_list())
+    sides = np.where(won, left, right), np.where(won, right, left)
+    pairs = {"chosen": vectors[sides[0]], "rejected": vectors[sides[1]]}
+    return pairs, (judged["id"] % 5 == 0).to_numpy(), judged["prompt"].to_numpy()
+
+
+def llmfao(folder):
+    from sklearn.linear_model import LogisticRegression
+
+    for name, with_prompts in (("with prompts", True), ("answers alone", False)):
+        pairs, is_test, prompts = read_llmfao(folder, with_prompts)
         train, test = rows_of(pairs, ~is_test), rows_of(pairs, is_test)
-        print(f"{name}: {RewardModel.fit(train).predict(test).log_loss:.4f}; {warning}", flush=True)
-    print(f"rank 4: {RewardModel.fit(train, rank=4).predict(test).log_loss:.4f}")
+        print(f"{name}: {RewardModel.fit(train).predict(test).log_loss:.4f}", flush=True)
+    signs = np.resize([1, -1], len(train["chosen"]))
     for penalty in (0.09, 2, 100):
         peer = LogisticRegression(C=penalty, fit_intercept=False, max_iter=1000)
-        peer.fit((vectors[left] - vectors[right])[~is_test], won[~is_test])
+        peer.fit((train["chosen"] - train["rejected"]) * signs[:, None], signs)
         loss = -peer.predict_log_proba(test["chosen"] - test["rejected"])[:, 1].mean()
         print(f"scikit-learn, C = {penalty}: {loss:.4f}")
     unseen = [
@@ -136,9 +180,22 @@ def llmfao(folder):
         for p in np.unique(prompts)
     ]
     print(f"each of {len(unseen)} prompts held out: {-np.log(np.concatenate(unseen)).mean():.4f}")
-    compare_choices([(train, test)] * 20, 250, 8)
+    print(f"rank 4: {RewardModel.fit(train, rank=4).predict(test).log_loss:.4f}")
 
+
+def llmfao_labels(folder, seeds=10):
+    pairs, is_test, _ = read_llmfao(folder)
+    compare_choices([(rows_of(pairs, ~is_test), rows_of(pairs, is_test))] * int(seeds), 250, 8)
+
+
+STUDIES = {
+    "coverage": covered,
+    "speed": speed,
+    "labels": simulated_labels,
+    "faults": faults,
+    "llmfao": llmfao,
+    "llmfao-labels": llmfao_labels,
+}
 
 if __name__ == "__main__":
-    studies = {"coverage": covered, "speed": speed, "labels": simulated_labels, "llmfao": llmfao}
-    studies[sys.argv[1]](*sys.argv[2:])
+    STUDIES[sys.argv[1]](*sys.argv[2:])

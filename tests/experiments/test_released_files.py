@@ -57,8 +57,9 @@ def test_a_filter_goes_on_as_it_would_have():
         assert select(*batch).score == pytest.approx(scores)
 
 
-def test_a_study_keeps_its_old_cells_and_does_not_mix_them_in(tmp_path):
-    shutil.copytree(RELEASED / "study", tmp_path, dirs_exist_ok=True)
+@pytest.mark.parametrize("folder", [RELEASED, LATER], ids=lambda folder: folder.name)
+def test_a_study_keeps_its_old_cells_and_does_not_mix_them_in(folder, tmp_path):
+    shutil.copytree(folder / "study", tmp_path, dirs_exist_ok=True)
     (old,) = pl.read_parquet(tmp_path / "results.parquet")["cell"].unique()
     earlier = pl.read_parquet(tmp_path / "results.parquet")
     assert ole.run_experiment(tmp_path / "study.toml", tmp_path)["reused"] == 0

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import special
 
 from ole import RewardModel
 
@@ -10,7 +11,7 @@ from .simulated import coverage, labelled, linear_world
 
 @pytest.mark.parametrize("sizes", [[150], [1e6], [150, 700, 40]], ids=str)
 def test_large_columns_leave_the_fit_as_it_was(sizes):
-    """A column that says nothing costs a log-loss of χ²/2,000: a false alarm in 10⁴."""
+    """A column that says nothing costs χ²/2,000 in expected log-loss: a false alarm in 10⁴."""
     changes, rng = [], np.random.default_rng(0)
 
     def widened(pairs):
@@ -19,7 +20,9 @@ def test_large_columns_leave_the_fit_as_it_was(sizes):
 
     def figures(pairs, test, logits):
         model = RewardModel.fit(pairs)
-        return np.array([model.predict(test).log_loss, coverage(model, test, logits)])
+        p, truth = model.predict(test).p, special.expit(logits)
+        loss = -np.mean(truth * np.log(p) + (1 - truth) * np.log1p(-p))
+        return np.array([loss, coverage(model, test, logits)])
 
     for seed in range(8):
         draw = linear_world(32, 1.5, seed)
