@@ -145,7 +145,7 @@ def embedded(texts):
 
 
 def read_llmfao(folder, with_prompts=False):
-    """The pairs without ties, which of them are for testing, and the prompt of each."""
+    """The pairs without ties, and the fold (of five) and the prompt of each."""
     answers = pl.read_ndjson(Path(folder, "llmfao-answers.jsonl"))
     judged = pl.read_csv(Path(folder, "llmfao.csv")).filter(pl.col("winner") != "tie")
     row = {key: n for n, key in enumerate(answers.select("prompt", "model").iter_rows())}
@@ -159,15 +159,15 @@ def read_llmfao(folder, with_prompts=False):
     vectors = embedded(texts.to_list())
     sides = np.where(won, left, right), np.where(won, right, left)
     pairs = {"chosen": vectors[sides[0]], "rejected": vectors[sides[1]]}
-    return pairs, (judged["id"] % 5 == 0).to_numpy(), judged["prompt"].to_numpy()
+    return pairs, judged["id"].to_numpy() % 5, judged["prompt"].to_numpy()
 
 
 def llmfao(folder):
     from sklearn.linear_model import LogisticRegression
 
     for name, with_prompts in (("with prompts", True), ("answers alone", False)):
-        pairs, is_test, prompts = read_llmfao(folder, with_prompts)
-        train, test = rows_of(pairs, ~is_test), rows_of(pairs, is_test)
+        pairs, folds, prompts = read_llmfao(folder, with_prompts)
+        train, test = rows_of(pairs, folds != 0), rows_of(pairs, folds == 0)
         print(f"{name}: {RewardModel.fit(train).predict(test).log_loss:.4f}", flush=True)
     signs = np.resize([1, -1], len(train["chosen"]))
     for penalty in (0.09, 2, 100):
@@ -184,8 +184,10 @@ def llmfao(folder):
 
 
 def llmfao_labels(folder, seeds=10):
-    pairs, is_test, _ = read_llmfao(folder)
-    compare_choices([(rows_of(pairs, ~is_test), rows_of(pairs, is_test))] * int(seeds), 250, 8)
+    """The seeds take turns over the folds, so that the errors allow for the test set's own luck."""
+    pairs, folds, _ = read_llmfao(folder)
+    splits = [(rows_of(pairs, folds != fold), rows_of(pairs, folds == fold)) for fold in range(5)]
+    compare_choices([splits[seed % 5] for seed in range(int(seeds))], 250, 8)
 
 
 STUDIES = {
