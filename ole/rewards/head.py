@@ -15,8 +15,8 @@ from ole.rewards.votes import Votes, sketch
 
 # Copies are judged from this many pairs. Among a handful, a repeat is surely a second opinion.
 FEWEST_PAIRS, MOST_PAIRS = 10, 2_048
-MOST_WHITENED = 128  # dimensions
-WHITENING_COSTS = 5  # nats of evidence
+FEW_FEATURES, MOST_WHITENED = 12, 128  # dimensions
+DECISIVE = 5  # nats of evidence
 STORED = ("scales", "evidence", "means", "axes", "precisions")
 
 
@@ -66,7 +66,10 @@ class Head:
         can_whiten = is_new and first.shape[1] <= min(MOST_WHITENED, votes.wins.sum() / 2)
         if can_whiten and (whitening := self.scaling.whitening(np.concatenate([first, second]))):
             white = fit(votes, whitening)
-            head = white if gain(head, white) > WHITENING_COSTS else head
+            # A thin direction that is left thin looks known, so among few features the doubt goes
+            # to whitening. Among many, that would spread too few labels over all directions.
+            are_few = first.shape[1] <= min(FEW_FEATURES, len(votes.rows))
+            head = white if gain(head, white) > (-DECISIVE if are_few else DECISIVE) else head
         return head, votes
 
     def told(self, first: np.ndarray, second: np.ndarray, won: float) -> "Head":

@@ -115,3 +115,17 @@ def test_a_mistake_is_named_and_changes_nothing(mistake, cause):
     with pytest.raises(InputError, match=cause):
         mistake(learner)
     assert learner.comparisons == 0
+
+
+def test_intervals_cover_where_features_have_unlike_units():
+    """One learner's coverage is 0.96 ± 0.1, so chance fails this less than once in 1,000."""
+    rng, units, held = np.random.default_rng(0), np.geomspace(100, 0.01, 4), []
+    for _ in range(24):
+        rows = rng.normal(size=(12, 4))
+        truth = (rows - rows.mean(axis=0)) @ rng.normal(0, 0.5, 4)
+        learner = ole.Learner(12, features=rows * units)
+        for _ in range(60):
+            first, second = pair = learner.ask()
+            learner.tell(pair, pair[int(rng.logistic() > truth[first] - truth[second])])
+        held += [row["low"] < truth[row["arm"]] < row["high"] for row in learner.scores()]
+    assert np.mean(held) > 0.85
