@@ -4,8 +4,8 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 
-from theory.errors import InputError
-from theory.exact import Number, decimal_string, exact, require
+from theory.errors import InputError, require
+from theory.exact import Number, decimal_string, exact
 from theory.functions import slope
 
 __all__ = ["information_and_variance", "information_constants"]

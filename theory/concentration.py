@@ -6,8 +6,7 @@ import sympy as sp
 from scipy import optimize
 
 from theory.bernoulli import bernoulli_kl
-from theory.errors import representable
-from theory.exact import require
+from theory.errors import representable, require
 
 __all__ = ["freedman_bound", "freedman_tail"]
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from theory.exact import Number, exact, require
+from theory.errors import require
+from theory.exact import Number, exact
 
 __all__ = ["eluder_dimension"]
 

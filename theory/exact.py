@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import sympy as sp
 
-from theory.errors import InputError, require, require_whole  # noqa: F401
+from theory.errors import InputError
 from theory.functions import expand_named
 
 Number = str | int | float | Fraction

@@ -4,7 +4,7 @@ import math
 
 import sympy as sp
 
-from theory.exact import require
+from theory.errors import require
 
 __all__ = ["langevin_bias"]
 

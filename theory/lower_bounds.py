@@ -8,7 +8,8 @@ import sympy as sp
 from scipy import special
 
 from theory.bernoulli import bernoulli_kl
-from theory.exact import Number, decimal_string, exact_rewards, require
+from theory.errors import require
+from theory.exact import Number, decimal_string, exact_rewards
 from theory.functions import kl, sigmoid
 
 __all__ = ["change_of_measure_bound", "lai_robbins", "two_arm_bayes_regret"]

@@ -5,7 +5,7 @@ import math
 import sympy as sp
 
 from theory.concentration import largest_mean
-from theory.exact import require
+from theory.errors import require
 
 __all__ = ["mcallester_bound", "pac_bayes_kl_bound", "smoothed_bound"]
 

@@ -4,7 +4,7 @@ import math
 
 import mpmath
 
-from theory.exact import require
+from theory.errors import require
 
 __all__ = ["doubling_sum", "logarithmic_sum", "step_sum"]
 

@@ -6,8 +6,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 from theory.functions import phi
 
 __all__ = ["closed_form_kl"]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from theory.exact import exact, exact_rewards, require
+from theory.errors import require
+from theory.exact import exact, exact_rewards
 from theory.functions import expand_named, sigmoid, slope
 from theory.ole_invariants import DRIFTED_SPREAD, LOGIT_SLOPE, TRACKING
 

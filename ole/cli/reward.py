@@ -18,7 +18,7 @@ from ole.cli.terminal import (
     progress_bar,
     warn,
 )
-from theory.exact import require
+from theory.errors import require
 
 app = new_app("Fit and use a reward model on embeddings or texts.")
 ROWS_SHOWN = 20

@@ -12,7 +12,7 @@ from ole.inference.chain import Chain
 from ole.inference.chain_settings import ChainSettings
 from ole.inference.layout import LONGEST_SHORT
 from ole.inference.models import Model, ModelSettings, choose_model
-from theory.exact import require
+from theory.errors import require
 
 CONVEX = "a tabular or linear model, and update=replay"
 

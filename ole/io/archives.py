@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 
 from ole.io.store import write_atomically
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 MAX_BYTES = 16 * 2**30
 

@@ -17,8 +17,7 @@ from ole.experiments.rehearsal import rehearse_alone
 from ole.io.archives import Arrays, Facts
 from ole.live.offer import Offer
 from ole.registry import Entrant
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 _start = jax.jit(simulator.start)
 

@@ -27,8 +27,7 @@ from ole.live.offer import Offer
 from ole.registry import AgentLike
 from ole.rewards.model import RewardModel
 from ole.rewards.vectors import MAX_DIMENSION, checked
-from theory.errors import InputError
-from theory.exact import require, require_whole
+from theory.errors import InputError, require, require_whole
 
 MAX_BATCH = 10_000
 Arm = int | str

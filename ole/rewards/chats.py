@@ -4,8 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 ASSISTANT = "\n\nAssistant:"  # Plain transcripts mark each answer so.
 ASKERS = ("user", "human", "system")

@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ole.rewards.propagation import Progress
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 TEXTS_AT_ONCE = 64
 # Its embedding tells one embedder from another, whatever they are called.

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from ole.io.frames import Table, as_text
 from ole.io.tables import fold
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 SIDES = ("chosen", "rejected")
 STEMS = ("response", "answer", "conversation", "output", "completion", "text", "human_ref")

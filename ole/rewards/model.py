@@ -15,7 +15,7 @@ from ole.rewards.head import Head
 from ole.rewards.layouts import SIDES
 from ole.rewards.propagation import Progress
 from ole.rewards.records import read_columns
-from theory.exact import require, require_whole
+from theory.errors import require, require_whole
 
 MAX_RANK = 16
 

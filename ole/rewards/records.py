@@ -16,7 +16,7 @@ from ole.io.sources import open_table
 from ole.rewards import chats, layouts, vectors
 from ole.rewards.chats import Chat
 from ole.rewards.layouts import SIDES, AnswerColumns
-from theory.exact import require
+from theory.errors import require
 
 Column = np.ndarray | list[Chat]
 

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 MAX_DIMENSION, MAX_MAGNITUDE = 16_384, 1e15
 # As JSON, Python and NumPy print them.

@@ -13,7 +13,7 @@ from ole.io.archives import ArchiveFormat
 from ole.rollouts.inputs import Floats, Indices, read_batch, sibling_pairs
 from ole.rollouts.particles import PreferenceParticles
 from theory.btl import information_and_variance
-from theory.exact import require, require_whole
+from theory.errors import require, require_whole
 
 MAX_PARTICLES = 256
 MAX_MEMORY = 16_384

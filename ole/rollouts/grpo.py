@@ -16,7 +16,7 @@ from trl import GRPOTrainer
 
 from ole.rollouts.filter import RolloutFilter, check_threshold, kept_count
 from ole.rollouts.hidden_states import comparable, digests, pooled_hidden_states
-from theory.exact import require, require_whole
+from theory.errors import require, require_whole
 
 __all__ = ["OleGRPOTrainer", "RandomDropGRPOTrainer"]
 

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 MAX_FEATURES = 4096
 MAX_ROLLOUTS = 100_000

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ole.rollouts.design import FULL, METHODS, QUICK, VARIANTS
 from ole.rollouts.finished import Run, finished_run, store_for
 from ole.rollouts.summary import method_rows
-from theory.exact import require, require_whole
+from theory.errors import require, require_whole
 
 if TYPE_CHECKING:
     from ole.rollouts.training import Trainer

@@ -19,7 +19,7 @@ from ole.experiments.results import AgentResult
 from ole.registry import Entrant, make_environment
 from proofs_checks.bounds.formulas import MOST_RAISED_ARMS, BanditInstance, Pair, Row
 from theory.concentration import mean_interval
-from theory.exact import require
+from theory.errors import require
 from theory.lower_bounds import change_of_measure_bound
 
 

@@ -26,7 +26,7 @@ from proofs_checks.paper import catalogue
 from proofs_checks.paper.inventory import HEADLINES, OWN_STATEMENTS, REMARKS, RESTATES
 from proofs_checks.paper.ledger import CLAIMS
 from proofs_checks.prover.strategy import find_certificate
-from theory.exact import require
+from theory.errors import require
 
 Progress = Callable[[int, int], None]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from proofs_checks.checking.runs import Run
 from proofs_checks.exposition.outline import Outline
 from proofs_checks.paper import catalogue
-from theory.exact import require
+from theory.errors import require
 
 
 def outline_of(id: str, claims_file: str | Path | None = None) -> Outline:

@@ -12,8 +12,7 @@ from typing import Any, NoReturn
 
 from lark import Tree
 
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 # White space to the lexer. It parts two words that were typed with no space between them.
 TOUCH = "\x1f"

@@ -22,8 +22,7 @@ from proofs_checks.prover.questions import Question, RangeLike
 from proofs_checks.prover.search import Budget, OutOfBudget
 from proofs_checks.prover.sharpness import Approach, exact_bounds, fails_below
 from proofs_checks.prover.thresholds import GoalFamily
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 DIGITS, ROUNDS, CELLS = (10, 7), 3, 10**6
 GENEROUS = sp.Integer(10) ** 9

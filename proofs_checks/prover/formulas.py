@@ -19,8 +19,8 @@ from proofs_checks.kernel.normal import normal
 from proofs_checks.kernel.piecewise import larger, magnitude, smaller, xlogx
 from proofs_checks.kernel.sums import partial_sum
 from proofs_checks.prover.syntax import FUNCTIONS, NAME, written
-from theory.errors import InputError
-from theory.exact import exact, require
+from theory.errors import InputError, require
+from theory.exact import exact
 
 MAX_DEGREE = 1_000
 MAX_NODES = 5_000

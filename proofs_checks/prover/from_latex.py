@@ -15,8 +15,7 @@ from proofs_checks.prover.syntax import (
     MAX_DEPTH,
     refuse_function,
 )
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 SIGNS = {
     "le": "<=", "leq": "<=", "leqslant": "<=", "ge": ">=", "geq": ">=", "geqslant": ">=",

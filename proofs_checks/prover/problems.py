@@ -13,7 +13,7 @@ from proofs_checks.prover import syntax
 from proofs_checks.prover.formulas import Builder, Guard
 from proofs_checks.prover.questions import Question
 from proofs_checks.prover.ranges import Range, read_ends
-from theory.exact import require
+from theory.errors import require
 
 MAX_VARIABLES, MAX_ASSUMPTIONS = 6, 12
 READING_SECONDS = 3

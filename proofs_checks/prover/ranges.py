@@ -10,8 +10,8 @@ import sympy as sp
 
 from proofs_checks.prover.ambiguities import THOUSANDS, depths
 from proofs_checks.prover.questions import RangeLike
-from theory.errors import InputError
-from theory.exact import exact, require
+from theory.errors import InputError, require
+from theory.exact import exact
 
 _INFINITE = r"([+-]?)\s*(inf|infty|infinity|oo|∞|\\infty)"
 

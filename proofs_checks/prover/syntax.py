@@ -15,8 +15,7 @@ from lark import Token, Tree
 
 from proofs_checks.prover import ambiguities
 from proofs_checks.prover.ambiguities import TOUCH, Source, refuse_readings
-from theory.errors import InputError
-from theory.exact import require
+from theory.errors import InputError, require
 
 MAX_CHARACTERS, MAX_DEPTH, MAX_BARS = 2_000, 40, 24
 NAME = r"[^\W\d]\w*"
