@@ -117,7 +117,7 @@ def symbol_of(thing: Any) -> Symbol:
 
 
 @dataclass
-class Reader:
+class FormulaReader:
     """Reads expressions with some variables and families replaced, all at once."""
 
     replaced: Mapping[Symbol, tuple[tuple[Symbol, ...], Any]] = field(default_factory=dict)
@@ -127,7 +127,9 @@ class Reader:
 
     def __post_init__(self) -> None:
         # What a value itself mentions is not replaced again.
-        self.values = self if self.in_values else Reader(self.replaced, True, {}, self.symbols)
+        self.values = (
+            self if self.in_values else FormulaReader(self.replaced, True, {}, self.symbols)
+        )
 
     def read(self, expression: Any) -> Node:
         if expression not in self.seen:

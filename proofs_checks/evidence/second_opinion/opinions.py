@@ -12,7 +12,7 @@ from mpmath import libmp
 
 from .choices import Choices, plainest_objection
 from .conditions import Requirement, failures, meet
-from .formulas import Node, Reader, Symbol, call, number, symbol_of
+from .formulas import FormulaReader, Node, Symbol, call, number, symbol_of
 from .reals import Real, Reals, Undecided, Undefined, nearby, written
 from .scales import scales_of
 from .worlds import TooMuchWork, Unknown, World
@@ -53,7 +53,7 @@ class _Try:
     def world(self, assignment: Mapping[Any, Any], allowance: int = WORK_PER_INSTANCE) -> World:
         """Laws are tuples; every other value replaces a variable or a family."""
         laws = {symbol_of(k): v for k, v in assignment.items() if isinstance(v, tuple | list)}
-        reader = Reader(
+        reader = FormulaReader(
             {
                 symbol_of(key): (tuple(map(symbol_of, key.args)), value)
                 for key, value in assignment.items()
@@ -229,7 +229,7 @@ def on_refutation(refutation: Any, seed: int, effort: Allowance) -> Opinion:
                 raise _Objection(f"the witness breaks no conclusion{place}")
             return world
         n = symbol_of(refutation.grows)
-        start, worlds = Reader().read(refutation.start).label, list[World]()
+        start, worlds = FormulaReader().read(refutation.start).label, list[World]()
         # A late start may be out of reach. An earlier member counts if it happens to serve.
         for early in (Fraction(size) for size in (2, 4, 16) if 4 * size < start):
             with contextlib.suppress(_Objection):

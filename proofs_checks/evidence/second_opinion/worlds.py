@@ -9,7 +9,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from .choices import GRID, Choices
-from .formulas import Node, Reader, Symbol
+from .formulas import FormulaReader, Node, Symbol
 from .reals import ONE, ZERO, Real, Reals, Singular, Undecided, Undefined, nearby, written
 from .scales import at_scale
 
@@ -53,7 +53,7 @@ MANNERS: list[Callable[[Choices], Fraction]] = [
 class World:
     """`given_laws` has the probabilities of some outcomes; the others get random finite laws."""
 
-    reader: Reader
+    reader: FormulaReader
     reals: Reals
     rng: Choices
     allowance: int
