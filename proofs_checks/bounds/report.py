@@ -6,7 +6,8 @@ from typing import Any
 
 from proofs_checks.bounds import formulas
 from proofs_checks.bounds.formulas import BanditInstance
-from theory.exact import Number, exact_rewards, require
+from theory.errors import require
+from theory.exact import Number, exact_rewards
 
 PROVED_AGENTS = ("ole-proved", "ucb", "exp3")
 FALSE_ALARM = 1e-3
