@@ -12,6 +12,7 @@ project = html_title = "ole-companion"
 extensions = [
     "myst_parser",
     "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
     "sphinx.ext.mathjax",
     "sphinx-mathjax-offline",
     "_site",
@@ -23,6 +24,7 @@ myst_heading_anchors = 3
 smartquotes = False
 default_role = "literal"
 autodoc_typehints = "none"
+napoleon_use_ivar = True
 
 html_theme = "furo"
 html_static_path = ["_static"]

@@ -5,6 +5,7 @@ from .experiments.results import Simulation as Simulation
 from .experiments.sweep import run_experiment as run_experiment
 from .inference.models import custom_model as custom_model
 from .inference.models import lora_model as lora_model
+from .io.examples import copy_examples as copy_examples
 from .live.learner import Learner as Learner
 from .registry import agent as agent
 from .registry import make_environment as make_environment

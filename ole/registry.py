@@ -123,9 +123,17 @@ class Entrant:
 
 
 def agent(kind: AgentLike, /, **settings: Any) -> Entrant:
-    """An agent with settings, for `simulate` or `Learner`, such as `agent("ole", particles=64)`.
+    """Give an agent settings of its own.
 
-    `kind` is a name, `"module:Class"`, or a subclass of `ole.interfaces.Agent`.
+    Args:
+        kind: A name, "module:Class", or a subclass of `ole.interfaces.Agent`.
+        settings: Its settings, as keywords.
+
+    Returns:
+        An agent for `simulate` or `Learner`.
+
+    Example:
+        >>> agents = {"few": agent("ole", particles=4), "many": agent("ole", particles=64)}
     """
     from ole.core.interfaces import Agent
 
@@ -145,5 +153,17 @@ def make_agent(name: str, problem: Any, settings: Mapping[str, Any] | None = Non
 
 
 def make_environment(kind: str, /, **settings: Any) -> "Environment":
-    """An environment for `simulate`, such as `make_environment("linear", arms=10, dimension=5)`."""
+    """Make an environment by name.
+
+    Args:
+        kind: Such as "linear" or "riverswim".
+        settings: Its keys, as keywords.
+
+    Returns:
+        An environment for `simulate`.
+
+    Example:
+        >>> make_environment("linear", arms=10, dimension=5).problem(horizon=100).dimension
+        5
+    """
     return validate(environment_class(kind), settings, f"environment {kind!r}").build()

@@ -25,7 +25,20 @@ def lambda_sharp(logit_bound: sp.Expr) -> sp.Expr:
 
 
 def information_constants(logit_bound: Number = 1, digits: int = 30) -> dict[str, str]:
-    """The constants of Lemma D.3 for logits in [−logit_bound, logit_bound], as decimal strings."""
+    """The constants of Lemma D.3.
+
+    Args:
+        logit_bound: The largest size of a logit.
+        digits: How many significant digits.
+
+    Returns:
+        Decimal strings: the least slope `c_min` of σ, the paper's `lambda_paper`, and the sharp
+        `lambda_sharp` and `lambda_upper`.
+
+    Example:
+        >>> information_constants(digits=4)["lambda_sharp"]
+        '0.09831'
+    """
     bound = exact(logit_bound, "the logit bound")
     require(
         0 < bound <= MAX_LOGIT_BOUND,
@@ -41,7 +54,19 @@ def information_constants(logit_bound: Number = 1, digits: int = 30) -> dict[str
 
 
 def information_and_variance(logits: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Information (nats) and logit variance of equally weighted particles, on the last axis."""
+    """Both sides of Lemma D.3, for an ensemble.
+
+    Args:
+        logits: Those of equally weighted particles, on the last axis.
+
+    Returns:
+        The information of a comparison in nats, and the variance of its logit.
+
+    Example:
+        >>> information, variance = information_and_variance([-1.0, 1.0])
+        >>> round(float(information / variance), 3)
+        0.111
+    """
     from scipy import special  # Slow to import, and the constants do without it.
 
     try:

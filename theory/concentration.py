@@ -26,14 +26,40 @@ def _positive(**numbers: float) -> list[sp.Expr]:
 
 
 def freedman_tail(level: float, variance: float, increment: float) -> float:
-    """A bound on the probability that the martingale ends at `level` or above."""
+    """Freedman's inequality.
+
+    Args:
+        level: A positive height.
+        variance: A bound on the sum of the steps' conditional variances.
+        increment: A bound on each step.
+
+    Returns:
+        A bound on the probability that the martingale ends at that level or above.
+
+    Example:
+        >>> round(freedman_tail(10, 25, 1), 3)
+        0.171
+    """
     return math.exp(
         -freedman_exponent(*_positive(level=level, variance=variance, increment=increment))
     )
 
 
 def freedman_bound(variance: float, increment: float, delta: float) -> float:
-    """A level that the martingale stays below with probability at least 1 − δ."""
+    """Freedman's inequality, solved for the level.
+
+    Args:
+        variance: A bound on the sum of the steps' conditional variances.
+        increment: A bound on each step.
+        delta: The chance of failure.
+
+    Returns:
+        A level that the martingale stays below with probability at least 1 − δ.
+
+    Example:
+        >>> round(freedman_bound(25, 1, 0.05), 2)
+        14.24
+    """
     require(delta < 1, f"delta must be below 1, not {delta}")
     level = freedman_level(*_positive(variance=variance, increment=increment, delta=delta))
     return representable(float(level), "the level")

@@ -16,12 +16,23 @@ MAX_FUNCTIONS, MAX_POINTS, MAX_WORK = 64, 14, 2_000_000
 def eluder_dimension(
     values: Sequence[Sequence[Number]], epsilon: Number, definition: str = "russo-van-roy"
 ) -> dict[str, Any]:
-    """The dimension of the class whose function f has `values[f][x]` at the point x.
+    """The eluder dimension of a class of at most 64 functions on 14 points.
 
     Under "russo-van-roy", a point is independent of earlier ones if two functions differ by more
     than ε′ there and by at most ε′ on them in the 2-norm, for one ε′ ≥ ε throughout. Under "paper"
-    (Definition D.2), ε′ = ε and the norm is the maximum. Returns the `dimension`, the `scale` ε′,
-    and a longest `sequence` of `{point, functions}`. At most 64 functions on 14 points.
+    (Definition D.2), ε′ = ε and the norm is the maximum.
+
+    Args:
+        values: `values[f][x]` is the function f at the point x.
+        epsilon: The scale ε.
+        definition: "russo-van-roy" or "paper".
+
+    Returns:
+        The `dimension`, the `scale` ε′, and a longest `sequence` of `{point, functions}`.
+
+    Example:
+        >>> eluder_dimension([[0, 0], [1, 0], [0, 1]], 0.5)["dimension"]
+        2
     """
     require(
         definition in ("russo-van-roy", "paper"), 'the definition is "russo-van-roy" or "paper"'

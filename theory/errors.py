@@ -8,7 +8,15 @@ from numbers import Integral
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the cause; commands print it and exit 2."""
+    """Input that cannot be used. The message names the cause; commands print it and exit 2.
+
+    Example:
+        >>> try:
+        ...     freedman_bound(25, 1, delta=2)
+        ... except InputError as error:
+        ...     print(error)
+        delta must be below 1, not 2
+    """
 
 
 def require(holds: bool, message: str) -> None:

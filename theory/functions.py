@@ -34,7 +34,13 @@ class NamedFunction(sp.Function):
 
 
 class sigmoid(NamedFunction):
-    """The logistic link σ."""
+    """The logistic link σ(x).
+
+    Example:
+        >>> from sympy.abc import x
+        >>> expand_named(sigmoid(x))
+        1/(1 + exp(-x))
+    """
 
     tex = r"\sigma"
 
@@ -44,7 +50,13 @@ class sigmoid(NamedFunction):
 
 
 class slope(NamedFunction):
-    """σ' = σ(1 − σ), in a form free of cancellation."""
+    """σ′(x) = σ(x)(1 − σ(x)), in a form free of cancellation.
+
+    Example:
+        >>> from sympy.abc import x
+        >>> expand_named(slope(x))
+        1/(exp(x) + 2 + exp(-x))
+    """
 
     tex = r"\sigma'"
 
@@ -54,7 +66,13 @@ class slope(NamedFunction):
 
 
 class logit(NamedFunction):
-    """The inverse of σ."""
+    """The inverse of σ, at a probability p.
+
+    Example:
+        >>> from sympy.abc import p
+        >>> expand_named(logit(p))
+        log(p) - log(1 - p)
+    """
 
     tex = r"\sigma^{-1}"
 
@@ -64,7 +82,13 @@ class logit(NamedFunction):
 
 
 class softplus(NamedFunction):
-    """ln(1 + e^z); the BTL loss of a comparison won with logit z is softplus(−z)."""
+    """ln(1 + eˣ); the BTL loss of a comparison won with logit z is softplus(−z).
+
+    Example:
+        >>> from sympy.abc import x
+        >>> expand_named(softplus(x))
+        log(exp(x) + 1)
+    """
 
     tex = r"\operatorname{sp}"
 
@@ -74,7 +98,13 @@ class softplus(NamedFunction):
 
 
 class kl(NamedFunction):
-    """The divergence between two Bernoulli laws, in nats."""
+    """The divergence kl(p, q) between two Bernoulli laws, in nats.
+
+    Example:
+        >>> from sympy.abc import p, q
+        >>> expand_named(kl(p, q))
+        p*(log(p) - log(q)) + (1 - p)*(log(1 - p) - log(1 - q))
+    """
 
     tex = r"\operatorname{kl}"
 
@@ -85,7 +115,13 @@ class kl(NamedFunction):
 
 
 class entropy(NamedFunction):
-    """The binary entropy H, in nats."""
+    """The binary entropy H(p), in nats.
+
+    Example:
+        >>> from sympy.abc import p
+        >>> expand_named(entropy(p))
+        -p*log(p) - (1 - p)*log(1 - p)
+    """
 
     tex = "H"
 
@@ -96,7 +132,13 @@ class entropy(NamedFunction):
 
 
 class phi(NamedFunction):
-    """φ(ρ) = ρ − 1 − ln ρ, of Theorem 3.2."""
+    """φ(ρ) = ρ − 1 − ln ρ, of Theorem 3.2.
+
+    Example:
+        >>> from sympy.abc import x
+        >>> expand_named(phi(x))
+        x - log(x) - 1
+    """
 
     tex = r"\phi"
 
@@ -106,7 +148,18 @@ class phi(NamedFunction):
 
 
 def expand_named(expression: sp.Basic) -> Any:
-    """Replace every named function by its definition."""
+    """Replace every function of this module by its definition.
+
+    Args:
+        expression: A SymPy expression.
+
+    Returns:
+        It, in terms of exp and log.
+
+    Example:
+        >>> expand_named(softplus(0))
+        log(2)
+    """
     return expression.replace(
         lambda node: isinstance(node, NamedFunction), lambda node: node.definition(*node.args)
     )

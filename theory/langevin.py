@@ -21,7 +21,22 @@ def mean_bias(curvature: sp.Expr, step: sp.Expr, rounds: sp.Expr) -> sp.Expr:
 def langevin_bias(
     curvature: float, step: float, temperature: float, rounds: int
 ) -> dict[str, float]:
-    """`mean`: the bias after `rounds` steps from 1. `variance`: the excess at stationarity."""
+    """The exact bias of the steps θ ← θ − η·a·θ + √(2ηβ)·ξ, whose target is N(0, β/a).
+
+    Args:
+        curvature: a.
+        step: η.
+        temperature: β.
+        rounds: How many steps.
+
+    Returns:
+        The bias of the `mean` after those steps from θ = 1, and the excess `variance` at
+        stationarity.
+
+    Example:
+        >>> round(langevin_bias(1, 0.1, 1, 10)["variance"], 3)
+        0.053
+    """
     for name, value in (("curvature", curvature), ("step", step), ("temperature", temperature)):
         require(0 < value < math.inf, f"the {name} must be positive and finite, not {value}")
     require(step * curvature < 2, "the chain diverges unless step · curvature is below 2")

@@ -36,9 +36,20 @@ def lai_robbins_constants(rewards: Sequence[sp.Expr], baseline: int) -> dict[str
 
 
 def lai_robbins(rewards: Sequence[Number], baseline: int, digits: int = 30) -> dict[str, str]:
-    """The coefficient of ln T in Proposition I.2, and for agents that know the baseline.
+    """The coefficient of ln T in the lower bound on regret, Proposition I.2.
 
-    Both are decimal strings, summed over the strictly worse arms.
+    Args:
+        rewards: Each arm's, in [0, 1].
+        baseline: The arm that is the other of every pair, from 0.
+        digits: How many significant digits.
+
+    Returns:
+        Decimal strings, summed over the strictly worse arms: the paper's coefficient, and that for
+        agents that know the baseline.
+
+    Example:
+        >>> lai_robbins([0.9, 0.5, 0.1], baseline=1, digits=4)
+        {'paper': '30.27', 'known_baseline': '10.13'}
     """
     constants = lai_robbins_constants(exact_rewards(rewards, baseline), baseline)
     return {name: decimal_string(value, digits) for name, value in constants.items()}
@@ -51,10 +62,24 @@ def change_of_measure_bound(
     raised_reward: float,
     shares: Mapping[int, float],
 ) -> float:
-    """A floor on any agent's expected regret at `horizon`, from how it does on other instances.
+    """Bound any agent's regret from below, by how it does on other instances.
 
-    `shares[arm]` is the agent's expected share of pulls of `arm` when that arm alone is moved
-    to `raised_reward`. Its expected pulls n here then obey n·kl(p, p′) ≥ kl(n/T, share).
+    An arm's expected pulls n obey n·kl(p, p′) ≥ kl(n/T, share), where p and p′ are its chances of a
+    win here and when raised.
+
+    Args:
+        rewards: Each arm's, in [0, 1].
+        baseline: The arm that is the other of every pair, from 0.
+        horizon: The number of rounds, T.
+        raised_reward: The reward to which one arm at a time is moved.
+        shares: For each such arm, its expected share of the pulls once it is moved.
+
+    Returns:
+        A floor on the expected regret.
+
+    Example:
+        >>> round(change_of_measure_bound([0.6, 0.2, 0.5], 2, 10_000, 0.9, {1: 0.95}), 1)
+        19.4
     """
     values = [float(value) for value in exact_rewards(rewards, baseline)]
     require(horizon >= 1, f"the horizon must be at least 1, not {horizon}")
@@ -81,10 +106,20 @@ def _fewest_pulls(divergence: float, share: float, horizon: int) -> float:
 
 
 def two_arm_bayes_regret(horizon: int) -> float:
-    """The least mean regret of any learner over the two arms ½ ± gap/2, with gap 1/√horizon.
+    """The least regret of any learner on the two arms ½ ± gap/2, with the gap 1/√T.
 
-    The sign is a fair coin, and the learner sees one comparison of the arms each round. The best
-    it can do is to follow the majority of the comparisons so far.
+    The sign is a fair coin, and the learner sees one comparison of the arms each round. The best it
+    can do is to follow the majority of the comparisons so far.
+
+    Args:
+        horizon: The number of rounds, T.
+
+    Returns:
+        The mean regret.
+
+    Example:
+        >>> round(two_arm_bayes_regret(10_000), 1)
+        37.0
     """
     from scipy import stats  # Slow to import, and the other bounds do without it.
 

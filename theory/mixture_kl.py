@@ -27,11 +27,22 @@ FAR = 80.0
 def smoothed_kl(
     particles: ArrayLike, sigma0: float, h: float, prior_mean: ArrayLike = 0
 ) -> dict[str, float]:
-    """KL between the smoothed particles (one a row) and the smoothed prior N(prior_mean, sigma0²).
+    """The divergence of Theorem 3.2, between the smoothed particles and the smoothed prior.
 
-    Returns `closed_form`, `exact`, and `error`, an estimate of the absolute error of `exact`:
-    the change on halving the quadrature step when the particles lie on a line, and otherwise a
-    99.9% interval from independently scrambled Sobol sequences.
+    Args:
+        particles: One a row.
+        sigma0: The deviation of the Gaussian prior.
+        h: The bandwidth of the Gaussian smoothing.
+        prior_mean: The prior's mean.
+
+    Returns:
+        `closed_form`, `exact`, and `error`, an estimate of the absolute error of `exact`: the
+        change on halving the quadrature step when the particles lie on a line, and otherwise a
+        99.9% interval from independently scrambled Sobol sequences.
+
+    Example:
+        >>> round(smoothed_kl([[1.0], [-1.0]], sigma0=1, h=0.5)["exact"], 3)
+        0.172
     """
     closed_form = closed_form_kl(particles, sigma0, h, prior_mean)
     points = np.asarray(particles, dtype=float)

@@ -20,23 +20,69 @@ Floats = NDArray[np.float64]
 
 
 def noise_scale(pulls: ArrayLike) -> Floats:
-    """s = √(8/n), the size of each particle's noise."""
+    """The size of each particle's noise in `ole-proved`.
+
+    Args:
+        pulls: How often an arm has been compared, n; a number or an array.
+
+    Returns:
+        s = √(8/n).
+
+    Example:
+        >>> round(float(noise_scale(100)), 3)
+        0.283
+    """
     return np.sqrt(8 / np.asarray(pulls, np.float64))
 
 
 def estimated_logit(wins: ArrayLike, pulls: ArrayLike) -> Floats:
-    """The likeliest logit in [−1, 1]."""
+    """Estimate an arm's logit against the baseline.
+
+    Args:
+        wins: How often it won.
+        pulls: How often an arm has been compared, n; a number or an array.
+
+    Returns:
+        The likeliest logit in [−1, 1].
+
+    Example:
+        >>> round(float(estimated_logit(60, 100)), 3)
+        0.405
+    """
     rate = np.asarray(wins, np.float64) / np.asarray(pulls, np.float64)
     rate = np.clip(rate, 1 / (1 + np.e), 1 / (1 + 1 / np.e))
     return np.log(rate / (1 - rate))
 
 
 def tracking_radius(pulls: ArrayLike) -> Floats:
-    """The most by which the particles' mean differs from `estimated_logit`."""
+    """How closely the particles of `ole-proved` follow the data.
+
+    Args:
+        pulls: How often an arm has been compared, n; a number or an array.
+
+    Returns:
+        The most by which their mean differs from `estimated_logit`.
+
+    Example:
+        >>> round(float(tracking_radius(100)), 3)
+        0.113
+    """
     return float(TRACKING) * noise_scale(pulls)
 
 
 def deviation_range(pulls: ArrayLike, particles: int) -> tuple[Floats, Floats]:
-    """The floor and the cap of the particles' deviation, whose variance divides by N − 1."""
+    """Where `ole-proved` keeps the deviation of an arm's particles.
+
+    Args:
+        pulls: How often an arm has been compared, n; a number or an array.
+        particles: Their number, N.
+
+    Returns:
+        The floor and the cap. The variance divides by N − 1.
+
+    Example:
+        >>> [round(float(end), 3) for end in deviation_range(100, 16)]
+        [0.21, 0.374]
+    """
     scale = noise_scale(pulls) * np.sqrt(particles / (particles - 1))
     return float(1 - DRIFTED_SPREAD) * scale, float(1 + DRIFTED_SPREAD) * scale

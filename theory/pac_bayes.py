@@ -29,12 +29,40 @@ def _checked(empirical_risk: float, kl: float, m: int, delta: float) -> tuple[sp
 
 
 def mcallester_bound(empirical_risk: float, kl: float, m: int, delta: float) -> float:
-    """Eq. 3.1: the risk of a posterior at divergence `kl` from the prior."""
+    """McAllester's bound, eq. 3.1.
+
+    Args:
+        empirical_risk: The mean loss on the sample, in [0, 1].
+        kl: The posterior's divergence from the prior, in nats.
+        m: The size of the sample.
+        delta: The chance that the bound fails.
+
+    Returns:
+        A bound on the posterior's risk.
+
+    Example:
+        >>> round(mcallester_bound(0.1, 5, 1000, 0.05), 3)
+        0.178
+    """
     return empirical_risk + math.sqrt(maurer_budget(*_checked(empirical_risk, kl, m, delta)) / 2)
 
 
 def pac_bayes_kl_bound(empirical_risk: float, kl: float, m: int, delta: float) -> float:
-    """The largest risk that the PAC-Bayes-kl inequality allows; never above eq. 3.1."""
+    """The PAC-Bayes-kl inequality.
+
+    Args:
+        empirical_risk: The mean loss on the sample, in [0, 1].
+        kl: The posterior's divergence from the prior, in nats.
+        m: The size of the sample.
+        delta: The chance that the bound fails.
+
+    Returns:
+        The largest risk that it allows; never above eq. 3.1.
+
+    Example:
+        >>> round(pac_bayes_kl_bound(0.1, 5, 1000, 0.05), 3)
+        0.153
+    """
     budget = float(maurer_budget(*_checked(empirical_risk, kl, m, delta)))
     return largest_mean(empirical_risk, budget)
 
@@ -50,7 +78,21 @@ def smoothed_bound(
 ) -> float:
     """The repair of Theorem 3.2 that pays L·h·√(2d) for the smoothing: theorem-3.2/sharp.
 
-    `kl` is the smoothed divergence, or any upper bound on it such as the closed form.
+    Args:
+        empirical_risk: The mean loss on the sample, in [0, 1].
+        kl: The smoothed divergence, or any upper bound on it such as the closed form.
+        m: The size of the sample.
+        delta: The chance that the bound fails.
+        lipschitz: The loss's Lipschitz constant in the parameters, L.
+        h: The bandwidth.
+        dimension: The number of parameters, d.
+
+    Returns:
+        A bound on the particles' risk.
+
+    Example:
+        >>> round(smoothed_bound(0.1, 5, 1000, 0.05, lipschitz=1, h=0.01, dimension=8), 3)
+        0.228
     """
     require(0 <= lipschitz < math.inf, f"the Lipschitz constant must be finite, not {lipschitz}")
     require(0 < h < math.inf, f"h must be positive and finite, not {h}")

@@ -17,7 +17,20 @@ def _check(first: float, horizon: int) -> None:
 
 
 def step_sum(first: float, power: float, horizon: int) -> float:
-    """Σ ηₜ over t ≤ horizon, for ηₜ = first / t^power."""
+    """What Theorem 5.1 charges for the Langevin steps.
+
+    Args:
+        first: The first step size.
+        power: How fast they shrink.
+        horizon: The number of rounds, T.
+
+    Returns:
+        Σ ηₜ over t ≤ T, for ηₜ = first / t^power.
+
+    Example:
+        >>> round(step_sum(1, 0.5, 1023), 1)
+        62.5
+    """
     _check(first, horizon)
     require(0 <= power < math.inf, f"the power must be finite and at least 0, not {power}")
     if power == 1:
@@ -28,7 +41,19 @@ def step_sum(first: float, power: float, horizon: int) -> float:
 
 
 def logarithmic_sum(first: float, horizon: int) -> float:
-    """Σ 1/Nₜ over t ≤ horizon, for Nₜ = ⌈first · ln(t + 1)⌉."""
+    """What Theorem 5.1 charges for an ensemble that grows like ln t.
+
+    Args:
+        first: The factor of ln(t + 1).
+        horizon: The number of rounds, T.
+
+    Returns:
+        Σ 1/Nₜ over t ≤ T, for Nₜ = ⌈first · ln(t + 1)⌉.
+
+    Example:
+        >>> round(logarithmic_sum(1, 1023), 1)
+        166.3
+    """
     _check(first, horizon)
     require(first * math.log(horizon + 1) <= MAX_SIZE, f"the size must stay below {MAX_SIZE:,}")
     total, done = 0.0, 0
@@ -40,7 +65,19 @@ def logarithmic_sum(first: float, horizon: int) -> float:
 
 
 def doubling_sum(first: float, horizon: int) -> float:
-    """Σ 1/Nₜ over t ≤ horizon, for Nₜ = first · 2^⌊log₂ t⌋."""
+    """What Theorem 5.1 charges for an ensemble that doubles.
+
+    Args:
+        first: Its first size.
+        horizon: The number of rounds, T.
+
+    Returns:
+        Σ 1/Nₜ over t ≤ T, for Nₜ = first · 2^⌊log₂ t⌋.
+
+    Example:
+        >>> round(doubling_sum(1, 1023), 1)
+        10.0
+    """
     _check(first, horizon)
     episodes = int(horizon).bit_length() - 1
     return (episodes + (horizon + 1 - 2**episodes) / 2**episodes) / first

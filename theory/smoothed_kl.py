@@ -23,7 +23,21 @@ def closed_form(
 def closed_form_kl(
     particles: ArrayLike, sigma0: float, h: float, prior_mean: ArrayLike = 0.0
 ) -> float:
-    """The closed form for particles in rows, a prior N(prior_mean, sigma0² I) and bandwidth h."""
+    """The closed form of Theorem 3.2.
+
+    Args:
+        particles: One a row.
+        sigma0: The deviation of the Gaussian prior.
+        h: The bandwidth of the Gaussian smoothing.
+        prior_mean: The prior's mean.
+
+    Returns:
+        An upper bound on the smoothed divergence, in nats.
+
+    Example:
+        >>> round(closed_form_kl([[1.0], [-1.0]], sigma0=1, h=0.5), 3)
+        0.805
+    """
     require(0 < sigma0 < math.inf, f"sigma0 must be positive and finite, not {sigma0}")
     require(0 < h < math.inf, f"h must be positive and finite, not {h}")
     try:

@@ -93,10 +93,23 @@ def ole_regret_bound(
     delta: float | None = None,
     particles: int = OLE_PARTICLES,
 ) -> float:
-    """The gap-dependent bound for `ole-proved`: 2ΣΔ + ΣG/Δ, the baseline left out of the second.
+    """The gap-dependent bound for `ole-proved`.
 
-    Without `delta` it bounds the expected regret of the agent run with δ = 1/T. With `delta` it
-    holds with probability 1 − δ for the agent run with that δ, and the factor 2 is dropped.
+    Args:
+        rewards: Each arm's, in [0, 1].
+        baseline: The arm that is the other of every pair, from 0.
+        horizon: The number of rounds, T.
+        delta: The agent's δ. With None it is 1/T, and the bound is on expected regret; otherwise
+            the bound holds with probability 1 − δ.
+        particles: The agent's number of particles.
+
+    Returns:
+        2ΣΔ + ΣG/Δ over the gaps Δ, where G is the theorem's constant, of order ln T. The baseline
+        is left out of the second sum. With a `delta`, the factor 2 is dropped.
+
+    Example:
+        >>> round(ole_regret_bound([0.9, 0.5, 0.1], 1, 10**6))
+        2343
     """
     values = exact_rewards(rewards, baseline)
     exploration = _ole_exploration(len(values), horizon, delta, particles)
@@ -108,13 +121,41 @@ def ole_regret_bound(
 def ole_gap_free_bound(
     arms: int, horizon: int, delta: float | None = None, particles: int = OLE_PARTICLES
 ) -> float:
-    """2K + √(G(K − 1)T), for any rewards in [0, 1]. `delta` is as for `ole_regret_bound`."""
+    """The gap-free bound for `ole-proved`, for any rewards in [0, 1].
+
+    Args:
+        arms: Their number, K.
+        horizon: The number of rounds, T.
+        delta: The agent's δ. With None it is 1/T, and the bound is on expected regret; otherwise
+            the bound holds with probability 1 − δ.
+        particles: The agent's number of particles.
+
+    Returns:
+        2K + √(G(K − 1)T), where G is the theorem's constant, of order ln T.
+
+    Example:
+        >>> round(ole_gap_free_bound(5, 10**6))
+        87223
+    """
     exploration = _ole_exploration(arms, horizon, delta, particles)
     return float(_free_pulls(delta) * arms + sp.sqrt(exploration * (arms - 1) * horizon))
 
 
 def ucb_regret_bound(rewards: Sequence[float], baseline: int, horizon: int) -> float:
-    """The gap-dependent bound for the index p̂ + √(ln T / 2n)."""
+    """The gap-dependent bound for `ucb`, whose index is p̂ + √(ln T / 2n).
+
+    Args:
+        rewards: Each arm's, in [0, 1].
+        baseline: The arm that is the other of every pair, from 0.
+        horizon: The number of rounds, T.
+
+    Returns:
+        A bound on expected regret.
+
+    Example:
+        >>> round(ucb_regret_bound([0.9, 0.5, 0.1], 1, 10**6))
+        934
+    """
     values = exact_rewards(rewards, baseline)
     require(horizon >= 2, f"the horizon must be at least 2, not {horizon}")
     best, reference = max(values), values[baseline]
@@ -125,6 +166,18 @@ def ucb_regret_bound(rewards: Sequence[float], baseline: int, horizon: int) -> f
 
 
 def exp3_regret_bound(arms: int, horizon: int) -> float:
-    """The gap-free bound for Exp3 at the learning rate √(2 ln K / TK)."""
+    """The gap-free bound for `exp3`, at the learning rate √(2 ln K / TK).
+
+    Args:
+        arms: Their number, K.
+        horizon: The number of rounds, T.
+
+    Returns:
+        A bound on expected regret.
+
+    Example:
+        >>> round(exp3_regret_bound(5, 10**6))
+        20405
+    """
     require(arms >= 1 and horizon >= 1, "there must be at least one arm and one round")
     return float(expand_named(exp3_regret(sp.Integer(arms), sp.Integer(horizon), sp.S.One)))

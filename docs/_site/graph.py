@@ -40,7 +40,7 @@ def _laid_out(names: Sequence[str], reports: Reports, here: str) -> ElementTree.
 
 
 def drawing(names: Sequence[str], reports: Reports, here: str = "") -> Markup:
-    """Each node names all that it rests on or that falls with it, for the script to light."""
+    """Nodes and edges carry their claims' ids, for the script. The view opens on `here`."""
     svg = _laid_out(names, reports, here)
     for group in svg.iter("g"):
         group.attrib.pop("id", None)
@@ -49,12 +49,7 @@ def drawing(names: Sequence[str], reports: Reports, here: str = "") -> Markup:
         group.remove(title)
         name, kinds = title.text or "", group.get("class", "").split()
         if "node" in kinds:
-            above, below = catalogue.upstream(CLAIMS[name]), catalogue.downstream(CLAIMS[name])
-            group.attrib |= {
-                "data-id": name,
-                "data-above": " ".join(above),
-                "data-below": " ".join(below),
-            }
+            group.set("data-id", name)
         elif "edge" in kinds:
             group.attrib |= dict(zip(("data-from", "data-to"), name.split("->"), strict=True))
     for text in svg.iter("text"):

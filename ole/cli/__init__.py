@@ -8,7 +8,7 @@ from ole.cli.terminal import new_app, run_app
 
 def application() -> typer.Typer:
     # Here, so that `ole-check` can share `terminal` without loading these commands.
-    from ole.cli import comparisons, reward, rollouts, run, simulate
+    from ole.cli import comparisons, examples, reward, rollouts, run, simulate
 
     app = new_app("Run Optimistic Langevin Ensembles, and their rivals, on preference feedback.")
     app.command("simulate")(simulate.simulate)
@@ -18,6 +18,7 @@ def application() -> typer.Typer:
     app.command("certify")(comparisons.certify)
     app.add_typer(reward.app, name="reward")
     app.command("rollouts")(rollouts.rollouts)
+    app.command("examples")(examples.examples)
     return app
 
 

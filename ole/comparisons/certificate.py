@@ -43,10 +43,27 @@ def certify(
     method: str = "auto",
     encoding: str | None = None,
 ) -> dict[str, Any]:
-    """Bound the ensemble's expected log-loss, in nats, with probability at least 1 − `delta`.
+    """Bound the fitted ensemble's log-loss on future comparisons, by the repair of Theorem 3.2.
 
-    The bound is the proved form of Theorem 3.2 and holds under the result's `assumptions`.
-    A `logit_bound` must be chosen without looking at the data; left out, it is chosen and paid for.
+    Args:
+        data: A path, a Polars or pandas frame, a dict of columns, or a list of records.
+        columns: Which column holds what, if the headings do not say.
+        delta: The chance that the bound fails.
+        logit_bound: Where logits are clipped. Choose it without looking at the data; with None, it
+            is chosen and paid for.
+        prior_sd: Of the normal prior under which the ensemble is drawn.
+        seed: Of the posterior's draws.
+        max_sweeps: Where the exact sampler gives up.
+        method: "exact", "gaussian", or "auto" for the first on small files only.
+        encoding: Of a text file that is not Unicode, such as "cp1252".
+
+    Returns:
+        The `bound` in nats, which holds under the `assumptions`; its parts, `empirical_risk` and
+        `terms`; whether it `beats_coin_flip`; the classical `pac_bayes_kl`; and the `ensemble`.
+
+    Example:
+        >>> certify("teas.csv")["beats_coin_flip"]
+        False
     """
     if not 1e-100 <= delta < 1:
         raise InputError(f"delta must be at least 1e-100 and below 1, not {delta}")

@@ -15,8 +15,25 @@ class Columns:
     """Column names, where they are not the usual ones. Case and spacing do not matter.
 
     Give `winner` and `loser`; or `left` and `right` with one of `winner`, `wins`, `share` and
-    `points`; or `ranking`; or `choices` and `winner`; or `matrix`. `count` repeats each row.
-    Several names are a list, or one text with commas. Each field is the flag of the same name.
+    `points`; or `ranking`; or `choices` and `winner`; or `matrix`. Several names are a list, or one
+    text with commas.
+
+    Args:
+        winner: Who won.
+        loser: Who lost.
+        left: The first side.
+        right: The second side.
+        count: How many times the row stands.
+        wins: The wins of the first side, of the second, and perhaps the ties.
+        share: The probability that the first side wins.
+        points: The points of each side, of which more wins.
+        codes: Not columns, but the values under `winner` for the first side, the second, and a tie.
+        ranking: Items, best first.
+        choices: The items from which the winner was chosen.
+        matrix: For a matrix of wins, whether the winners are its "rows" or its "columns".
+
+    Example:
+        >>> columns = Columns(left="white", right="black", winner="result")
     """
 
     winner: str | None = None

@@ -17,7 +17,15 @@ def check_format(path: Path) -> None:
 
 
 def plot_ranking(result: dict[str, Any], path: str | Path) -> None:
-    """Draw the top 60 items of a result of `fit` to a PNG, SVG or PDF file."""
+    """Draw the top 60 items, with their intervals.
+
+    Args:
+        result: What `fit` returned.
+        path: A PNG, SVG or PDF file to write.
+
+    Example:
+        >>> plot_ranking(fit("teas.csv"), "ranking.png")
+    """
     for warning in draw_ranking(result, path):
         warnings.warn(warning, stacklevel=2)
 

@@ -30,9 +30,26 @@ def next_pairs(
     method: str = "auto",
     encoding: str | None = None,
 ) -> dict[str, Any]:
-    """The pairs worth asking next, for the `goal` "best" or "ranking", with gains in nats.
+    """Choose the pairs that are most worth asking next.
 
-    A pair may come more than once if `repeats` is set, or if the items make too few pairs.
+    Args:
+        data: A path, a Polars or pandas frame, a dict of columns, or a list of records.
+        columns: Which column holds what, if the headings do not say.
+        pairs: How many.
+        goal: What to learn: the "ranking", or the "best" item.
+        repeats: Whether a pair may come again. It also may if the items make too few pairs.
+        prior_sd: Fixes a normal prior on the scores. With None, the prior is learned.
+        seed: Of the posterior's draws.
+        max_sweeps: Where the exact sampler gives up.
+        method: "exact", "gaussian", or "auto" for the first on small files only.
+        encoding: Of a text file that is not Unicode, such as "cp1252".
+
+    Returns:
+        The `pairs` of names, their `gains` in nats, the `goal`, `read_as` and `warnings`.
+
+    Example:
+        >>> len(next_pairs("teas.csv", pairs=3, goal="best")["pairs"])
+        3
     """
     check_goal(goal)
     if not 1 <= pairs <= MAX_PAIRS:

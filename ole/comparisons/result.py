@@ -8,7 +8,13 @@ from ole.comparisons.tally import Array
 
 
 class Fit(dict[str, Any]):
-    """The keys that `ole fit --json` prints, and beside them a data frame and the draws."""
+    """What `fit` returns: the dict that `ole fit --json` prints, with a data frame and the draws.
+
+    Example:
+        >>> result = fit("teas.csv")
+        >>> result.draws.shape[1] == len(result.frame) == 8
+        True
+    """
 
     draws: Array
     """Joint draws of the scores from the posterior: one a row, in the order of `items`."""

@@ -41,15 +41,33 @@ def fit(
     method: str = "auto",
     encoding: str | None = None,
 ) -> Fit:
-    """The BTL posterior of a file or data frame of comparisons, best item first.
+    """Score items from comparisons, by the posterior of the Bradley–Terry–Luce model.
 
-    Scores are log-odds with mean 0, or with the item `anchor` at 0; the `scale` "elo" puts that at
-    1000. `low` and `high` bound 95%. Each of `compare` is two names, or the text "A,B". The prior
-    is learned, unless `prior_sd` fixes it. `cluster` names the columns that dependent rows share,
-    or is "none"; left out, the headings decide. `position` fits the first side's advantage. Each
-    of `covariates` is a numeric column, or each side's as "FIRST,SECOND". `ties` is "half", for
-    half a win each, or "davidson". The `method` "auto" is "exact" on small files, and else
-    "gaussian". Read `warnings` before trusting the order.
+    Args:
+        data: A path, a Polars or pandas frame, a dict of columns, or a list of records.
+        columns: Which column holds what, if the headings do not say.
+        compare: Pairs whose difference is wanted: each two names, or the text "A,B".
+        anchor: The item whose score is 0. With None, the scores have mean 0.
+        scale: "log-odds", or "elo", which puts that 0 at 1000.
+        cluster: The columns that dependent rows share, or "none". With None, the headings decide.
+        position: Whether to fit the first side's advantage.
+        covariates: Numeric columns whose effects are fitted. Each side's own are "FIRST,SECOND".
+        ties: "half", for half a win each, or "davidson".
+        prior_sd: Fixes a normal prior on the scores. With None, the prior is learned.
+        seed: Of the posterior's draws.
+        max_sweeps: Where the exact sampler gives up.
+        method: "exact", "gaussian", or "auto" for the first on small files only.
+        encoding: Of a text file that is not Unicode, such as "cp1252".
+
+    Returns:
+        A `Fit`. Its `items`, best first, have a `name`, `score`, `se`, a 95% interval `low` to
+        `high`, `rank_low`, `rank_high` and `p_best`. It also has `differences`, `effects`, the
+        `prior`, and how the file was `read_as`. Read `warnings` before trusting the order.
+
+    Example:
+        >>> result = fit("teas.csv", compare=[("Oolong", "Assam")])
+        >>> len(result["items"]), result["differences"][0]["first"]
+        (8, 'Oolong')
     """
     if ties not in ("half", "davidson"):
         raise InputError(f"ties are half or davidson, not {ties!r}")

@@ -18,7 +18,25 @@ from ole.core.settings import Settings
 
 
 class Agent:
-    """A learner. `t` counts rounds from 1; states, contexts and actions are any pytrees."""
+    """A learner, as pure JAX functions written for one run. Define `init`, `select` and `update`.
+
+    `self.problem` is a `Problem` in a bandit, and an `MdpProblem` in a decision process.
+    `self.settings` is an instance of the class's `Options`, a subclass of `Settings`.
+
+    Each call gets a fresh `key`. It is of a fast kind that `jax.random.poisson` refuses; for that
+    function, pass `jax.random.key(jax.random.bits(key))`.
+
+    Example:
+        >>> import jax.numpy as jnp
+        >>> class Leader(Agent):
+        ...     def init(self, key):
+        ...         return jnp.zeros(self.problem.arms)
+        ...     def select(self, state, key, t, context):
+        ...         return self.problem.against_baseline(jnp.argmax(state))
+        ...     def update(self, state, key, t, context, action, feedback):
+        ...         return state.at[action[0]].add(feedback - 0.5)
+        >>> result = simulate([0.9, 0.5], Leader, baseline=1, horizon=100, runs=8)
+    """
 
     Options: ClassVar[type[Settings]] = Settings
     # An agent that lays out many runs itself gets one key a run, and no `vmap`. Its contexts,
@@ -32,13 +50,24 @@ class Agent:
 
     @classmethod
     def create(cls, problem: Any, settings: Any) -> Self:
-        """Build the agent, or raise `InputError` with the reason that it cannot play here."""
+        """Build the agent. Override it to raise `InputError` where the agent cannot play.
+
+        Args:
+            problem: All that it may know.
+            settings: Its `Options`, validated.
+
+        Returns:
+            The agent.
+        """
         given = {"problem": problem, "settings": settings}
         wanted = inspect.signature(cls).parameters
         return cls(**{key: value for key, value in given.items() if key in wanted}).facing(**given)
 
     def facing(self, problem: Any, settings: Any) -> Self:
-        """A copy that has a `problem` and `settings`, where this agent has none of its own."""
+        """A copy that has a `problem` and `settings`, where this agent has none of its own.
+
+        :meta private:
+        """
         agent = copy.copy(self)
         for name, value in {"problem": problem, "settings": settings}.items():
             if not hasattr(agent, name):
@@ -46,52 +75,148 @@ class Agent:
         return agent
 
     def init(self, key: Array) -> Any:
-        """The state before the first round."""
+        """Begin a run.
+
+        Args:
+            key: A JAX random key.
+
+        Returns:
+            The state: any pytree of arrays, whose shapes never change.
+        """
         raise NotImplementedError("the agent needs a method init")
 
     def select(self, state: Any, key: Array, t: Array, context: Any) -> Any:
-        """The action of round t. In a bandit, an array of two arms."""
+        """Choose a round's action.
+
+        Args:
+            state: From `init`, or the last `update`.
+            key: A JAX random key.
+            t: The round, from 1.
+            context: This round's features, one row an arm; None if the rounds bring none.
+
+        Returns:
+            In a bandit, an array of two arms: the one that is charged regret, and its opponent. In
+            a decision process, a policy: probabilities of shape (stages, states, actions).
+        """
         raise NotImplementedError("the agent needs a method select")
 
     def update(
         self, state: Any, key: Array, t: Array, context: Any, action: Any, feedback: Any
     ) -> Any:
-        """The next state. In a bandit, `feedback` is 1.0 if the first arm won, else 0.0."""
+        """Learn from a round.
+
+        Args:
+            state: From `init`, or the last `update`.
+            key: A JAX random key.
+            t: The round, from 1.
+            context: This round's features, one row an arm; None if the rounds bring none.
+            action: What was played.
+            feedback: In a bandit, 1.0 if the first arm won, 0.0 if it lost, and 0.5 for a tie told
+                to a `Learner`. In a decision process, a `Comparison`.
+
+        Returns:
+            The next state.
+        """
         raise NotImplementedError("the agent needs a method update")
 
     def diverged(self, state: Any) -> Array:
+        """Say whether a run is to be set aside and counted as diverged.
+
+        Args:
+            state: The run's state.
+
+        Returns:
+            A Boolean. By default, whether any number in the state is not finite.
+        """
         broken = [~jnp.isfinite(leaf).all() for leaf in jax.tree.leaves(state)]
         return jnp.asarray(broken, dtype=bool).any()
 
 
 class Environment:
-    """The world. It alone knows the truth, and so it does the accounting of regret."""
+    """The world. It alone knows the truth, and so it counts regret. Define `problem` and `step`.
+
+    Example:
+        >>> import jax
+        >>> class Coin(Environment):
+        ...     def problem(self, horizon):
+        ...         return Problem(arms=2, baseline=1, horizon=horizon)
+        ...     def step(self, key, context, action):
+        ...         won = jax.random.bernoulli(key, 0.7 - 0.2 * action[0])
+        ...         return won.astype("float32"), {"regret": 0.8 * action[0]}
+        >>> result = simulate(Coin(), "ucb", horizon=100, runs=8)
+    """
 
     def problem(self, horizon: int) -> Any:
-        """All that an agent may know."""
+        """State all that an agent may know.
+
+        Args:
+            horizon: The rounds in a run.
+
+        Returns:
+            A `Problem`, or an `MdpProblem`.
+        """
         raise NotImplementedError
 
     def reset(self, key: Array) -> Any:
-        """Begin a round: its context, or None."""
+        """Begin a round.
+
+        Args:
+            key: A JAX random key.
+
+        Returns:
+            Its context: features, one row an arm. By default None.
+        """
         return None
 
     def step(self, key: Array, context: Any, action: Any) -> tuple[Any, dict[str, Array]]:
-        """The feedback, and the round's costs by name. One of them is "regret"."""
+        """Play a round.
+
+        Args:
+            key: A JAX random key.
+            context: From `reset`.
+            action: From the agent's `select`.
+
+        Returns:
+            The feedback for the agent's `update`, and the round's costs by name. One of them is
+            "regret".
+        """
         raise NotImplementedError
 
     def step_showing_rewards(
         self, key: Array, context: Any, action: Any
     ) -> tuple[Any, dict[str, Array]]:
-        """`step`, with numeric rewards in place of the preference."""
+        """Play a round for a yardstick whose class sets `sees_rewards`.
+
+        Args:
+            key: A JAX random key.
+            context: From `reset`.
+            action: From the agent's `select`.
+
+        Returns:
+            As `step`, with numeric rewards in place of the preference.
+        """
         raise NotImplementedError
 
     def default_agent(self) -> str:
+        """Name the agent that plays when none is given.
+
+        Returns:
+            By default "ole".
+        """
         return "ole"
 
     def facts(self) -> dict[str, Any]:
-        """Figures of this environment that belong beside a simulation's results."""
+        """Give figures that belong beside a simulation's results.
+
+        Returns:
+            Further keys of the result. By default none.
+        """
         return {}
 
     def lower_bound(self) -> float | None:
-        """The coefficient of ln T in the asymptotic lower bound, where one is known."""
+        """Give the asymptotic lower bound on regret.
+
+        Returns:
+            Its coefficient of ln T. By default None, for unknown.
+        """
         return None

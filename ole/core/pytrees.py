@@ -19,13 +19,39 @@ _PLAIN: set[type] = set()
 
 
 def static(*, default: Any = dataclasses.MISSING) -> Any:
-    """Mark a field of a `pytree` class as fixed at compilation."""
+    """Mark a field of a `pytree` class as fixed at compilation, as a shape must be.
+
+    Args:
+        default: The field's default, if it has one.
+
+    Returns:
+        The field.
+
+    Example:
+        >>> @pytree
+        ... class Explorer(Agent):
+        ...     arms: int = static()
+        ...     rate: float = 0.1
+    """
     return dataclasses.field(default=default, metadata={"static": True})
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(static,))
 def pytree(cls: type[T]) -> type[T]:
-    """A frozen dataclass whose fields are traced unless marked `static()`."""
+    """Let an agent or an environment be compiled once for all objects of one shape.
+
+    Args:
+        cls: A class that declares its fields.
+
+    Returns:
+        It, as a frozen dataclass whose fields are traced unless marked `static()`.
+
+    Example:
+        >>> @pytree
+        ... class Explorer(Agent):
+        ...     arms: int = static()
+        ...     rate: float = 0.1
+    """
     made: Any = dataclasses.dataclass(frozen=True, eq=False)(cls)
     fixed = [field.name for field in dataclasses.fields(made) if field.metadata.get("static")]
     traced = [field.name for field in dataclasses.fields(made) if field.name not in fixed]

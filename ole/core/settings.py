@@ -14,7 +14,16 @@ NonNegative = Annotated[float, Field(ge=0, le=1e12)]
 
 
 class Settings(BaseModel):
-    """The base of every group of settings: immutable, finite, and without unknown keys."""
+    """The base of every group of settings: immutable, finite, and without unknown keys.
+
+    It is a Pydantic model: declare each setting with its type and default.
+
+    Example:
+        >>> class Options(Settings):
+        ...     epsilon: float = 0.05
+        >>> Options(epsilon="0.1").epsilon
+        0.1
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 

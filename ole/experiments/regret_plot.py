@@ -11,7 +11,15 @@ from ole.io.plots import check_destination, draw_curves, legend, line_label, sav
 
 
 def plot_regret(result: Mapping[str, Any], path: str | Path) -> None:
-    """Draw what `simulate` returned, against a logarithmic time axis."""
+    """Draw regret against a logarithmic time axis.
+
+    Args:
+        result: What `simulate` returned.
+        path: A PNG, SVG or PDF file to write.
+
+    Example:
+        >>> plot_regret(simulate([0.9, 0.5], "ucb", baseline=1, horizon=100, runs=8), "regret.png")
+    """
     check_destination(Path(path))
     agents = result["agents"]
     panels = {"curve": "regret"}

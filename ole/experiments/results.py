@@ -32,13 +32,23 @@ def median_and_tail(values: Floats) -> tuple[float | None, float | None]:
 
 
 class AgentResult(dict[str, Any]):
-    """One agent's results. Runs that diverged are left out of every summary."""
+    """One agent's results, from `Simulation.agents`. Summaries leave out runs that diverged.
+
+    Example:
+        >>> result = simulate([0.9, 0.5], "ucb", baseline=1, horizon=100, runs=8).agents["ucb"]
+        >>> result.regrets.shape, result.diverged
+        ((8,), 0)
+    """
 
     costs: Mapping[str, Floats]
     """Each run's final cost by name, such as `regret`; NaN where the run diverged."""
 
     @classmethod
     def of(cls, played: "Played") -> "AgentResult":
+        """Summarise what the simulator played.
+
+        :meta private:
+        """
         result, sound = cls(), ~played.diverged
         names = sorted(played.costs, key=lambda name: name != "regret")
         result.costs = {name: np.where(sound, played.costs[name][-1], np.nan) for name in names}
@@ -63,7 +73,7 @@ class AgentResult(dict[str, Any]):
 
     @property
     def regret_mean(self) -> float | None:
-        """None if every run diverged."""
+        """The mean of the runs' regrets; None if every run diverged."""
         return self["regret_mean"]
 
     @property
@@ -88,11 +98,17 @@ class AgentResult(dict[str, Any]):
 
 
 class Simulation(dict[str, Any]):
-    """The results of several agents in one environment."""
+    """What `simulate` returns. It is also the dict that `ole simulate --json` prints.
+
+    Example:
+        >>> result = simulate([0.9, 0.5], "ucb", baseline=1, horizon=100, runs=8)
+        >>> result.to_frame().columns
+        ['agent', 'run', 'regret']
+    """
 
     @property
     def agents(self) -> Mapping[str, AgentResult]:
-        """By label."""
+        """Each agent's `AgentResult`, by label."""
         return self["agents"]
 
     @property
@@ -111,7 +127,11 @@ class Simulation(dict[str, Any]):
         return self["lower_bound"]
 
     def to_frame(self) -> "pl.DataFrame":
-        """A row for each agent and run, with its final costs; null where the run diverged."""
+        """The final costs as a table.
+
+        Returns:
+            A Polars data frame with a row for each agent and run; null where the run diverged.
+        """
         import polars as pl
 
         return pl.concat(

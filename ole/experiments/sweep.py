@@ -23,10 +23,21 @@ def run_experiment(
     executor: Executor | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> dict[str, Any]:
-    """Run an experiment file, writing results.parquet, runs.parquet and plots into `out`.
+    """Run an experiment file. Cells that the output folder already holds are not run again.
 
-    Cells that `out` already holds are not run again. Cells go to `executor`, any
-    `concurrent.futures.Executor`; without one they run here in turn, each on every core.
+    Args:
+        file: The experiment, in TOML.
+        out: The folder for results.parquet, runs.parquet and the plots.
+        executor: Any `concurrent.futures.Executor` for the cells. Without one they run here in
+            turn, each on every core.
+        progress: Called with each further share of the work, which add up to 1.
+
+    Returns:
+        The figures of each of the `cells`, how many were `reused`, and the `files` written.
+
+    Example:
+        >>> run_experiment("first-study.toml", "first-study")["reused"]  # doctest: +SKIP
+        0
     """
     experiment = read_experiment(Path(file))
     folder = Path(out)

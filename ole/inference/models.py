@@ -58,10 +58,21 @@ class ModelSettings(Settings):
 def custom_model(
     reward: Callable[[Any, Any, Array], Array], params: Any, prior_scale: float = 1.0
 ) -> Model:
-    """A model from `reward(params, context, action)`, a JAX function that returns a scalar.
+    """Make a reward model from a JAX function.
 
-    `params` is any pytree of floats, and the mean of the Gaussian prior. `context` has one row
-    of features for each action (None if there are none), and `action` is a row's number.
+    Args:
+        reward: `reward(params, context, action)`, which returns a scalar. `context` has one row of
+            features for each action (None if there are none), and `action` is a row's number.
+        params: Any pytree of floats: the mean of the Gaussian prior.
+        prior_scale: The prior's deviation on each parameter.
+
+    Returns:
+        A value for the setting `model`.
+
+    Example:
+        >>> import jax.numpy as jnp
+        >>> model = custom_model(lambda w, rows, arm: jnp.tanh(rows[arm] @ w), jnp.zeros(3))
+        >>> player = agent("ole", model=model)
     """
     centre, unravel = ravel_pytree(jax.tree.map(lambda x: jnp.asarray(x, jnp.float32), params))
     if centre.size == 0 or not np.isfinite(centre).all():
@@ -79,10 +90,21 @@ def custom_model(
 
 
 def lora_model(frozen: Layers, rank: int = 2, prior_scale: float = 0.5) -> Model:
-    """Adapters of low rank on a frozen tanh network: each weight W becomes W + BA.
+    """Put adapters of low rank on a frozen tanh network: each weight W becomes W + BA.
 
-    `frozen` lists (weight, bias) for each layer, a weight of shape (outputs, inputs); the last
-    layer has one output. The prior is centred on the frozen network.
+    Args:
+        frozen: (weight, bias) for each layer, a weight of shape (outputs, inputs). The last layer
+            has one output.
+        rank: That of BA.
+        prior_scale: The deviation of the prior, which is centred on the frozen network.
+
+    Returns:
+        A value for the setting `model`.
+
+    Example:
+        >>> import numpy as np
+        >>> layers = [(np.ones((4, 3)), np.zeros(4)), (np.ones((1, 4)), np.zeros(1))]
+        >>> player = agent("ole", model=lora_model(layers, rank=1))
     """
     layers = [(np.asarray(w, np.float32), np.asarray(b, np.float32)) for w, b in frozen]
     if rank < 1 or not layers:

@@ -43,19 +43,33 @@ class Setup(Settings):
 
 
 class Learner:
-    """`ask` for a pair, have it judged, and `tell` the winner.
+    """Learn from live feedback: `ask` for a pair, have it judged, and `tell` the winner.
 
-    `arms` is a count or a list of names. Give `features` (one row an arm) when they are fixed, or
-    `dimension` when each question brings its own as a `context`. In every call, `candidates` are
-    the arms now available.
+    With a `dimension` and no `arms`, each call takes any number of embeddings as `candidates`, one
+    a row, and a candidate is known by its place, from 0.
 
-    With a `dimension` and no `arms`, `candidates` are any number of rows of embeddings, and are
-    known by their places, from 0. A learner may `start` from a fitted `RewardModel`.
+    Args:
+        arms: A count, or a list of names.
+        agent: As for `simulate`.
+        baseline: The other arm of every pair. With None, the learner picks both.
+        features: Fixed features, one row an arm.
+        dimension: The number of features, where each question brings its own.
+        horizon: How many comparisons are planned, if that is known.
+        seed: Of the learner's random choices.
+        settings: The agent's settings.
+        start: A fitted `RewardModel` to go on from.
 
-        learner = Learner(dimension=384)
-        pair = learner.ask(candidates)
-        learner.tell(pair, winner, candidates)
-        best = learner.scores(candidates)[0]["arm"]
+    Example:
+        >>> learner = Learner(dimension=2)
+        >>> candidates = [[1.0, 0.0], [0.0, 1.0], [0.3, 0.3]]
+        >>> pair = learner.ask(candidates)
+        >>> for pair in learner.ask_batch(3, candidates=candidates):
+        ...     learner.tell(pair, min(pair), candidates)
+        >>> learner.save("learner.npz")
+        >>> Learner.load("learner.npz").scores(candidates)[0]["arm"]
+        0
+        >>> learner.reward_model().pairs
+        3
     """
 
     def __init__(
@@ -111,7 +125,15 @@ class Learner:
             self._work = ByAgent(entrant, problem, own, setup.seed)
 
     def ask(self, context: Any = None, *, candidates: Any = None) -> tuple[Arm, Arm]:
-        """The pair to compare next: the agent's choice, then its opponent or the baseline."""
+        """Choose the next comparison.
+
+        Args:
+            context: This question's features, one row an arm; or, with no arms, the candidates.
+            candidates: The arms now available; or, with no arms, embeddings, one a row.
+
+        Returns:
+            The agent's choice, then its opponent or the baseline.
+        """
         offer = self._offer(context, candidates, least=2 if self._baseline is None else 1)
         with one_blas_thread():
             first, second = self._work.choose(offer, self.comparisons + 1)
@@ -120,9 +142,16 @@ class Learner:
     def ask_batch(
         self, size: int, context: Any = None, goal: str = "ranking", *, candidates: Any = None
     ) -> list[tuple[Arm, Arm]]:
-        """Pairs for judges who work in parallel, which together say most about the `goal`.
+        """Choose comparisons for judges who work in parallel.
 
-        That is "ranking" or "best". A pair is repeated only once every pair has been asked.
+        Args:
+            size: How many.
+            goal: What they are to say most about together: "ranking" or "best".
+            context: This question's features, one row an arm; or, with no arms, the candidates.
+            candidates: The arms now available; or, with no arms, embeddings, one a row.
+
+        Returns:
+            The pairs. One is repeated only once every pair has been asked.
         """
         require_whole("the size of a batch", size, 1, MAX_BATCH)
         offer, baseline, allowed = self._offer(context, candidates), self._baseline, None
@@ -143,7 +172,14 @@ class Learner:
         *,
         candidates: Any = None,
     ) -> None:
-        """Learn from one comparison, asked for or not, in any order. A winner of None is a tie."""
+        """Learn from one comparison, asked for or not, in any order.
+
+        Args:
+            pair: The two arms.
+            winner: One of them, or None for a tie.
+            context: This question's features, one row an arm; or, with no arms, the candidates.
+            candidates: The arms now available; or, with no arms, embeddings, one a row.
+        """
         if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
             raise InputError(f"a pair is two arms, not {pair!r}")
         offer = self._offer(context, candidates)
@@ -168,7 +204,16 @@ class Learner:
         self.comparisons += 1
 
     def scores(self, context: Any = None, *, candidates: Any = None) -> list[dict[str, Any]]:
-        """Each arm's reward less the arms' mean, its deviation and 95% interval; best first."""
+        """Estimate each arm's reward, less the arms' mean.
+
+        Args:
+            context: This question's features, one row an arm; or, with no arms, the candidates.
+            candidates: The arms now available; or, with no arms, embeddings, one a row.
+
+        Returns:
+            For each `arm`, best first: its `score`, the deviation `sd`, and the `low` and `high` of
+            a 95% interval.
+        """
         offer = self._offer(context, candidates)
         with one_blas_thread():
             figures = np.transpose(self._work.scores(offer, self.comparisons + 1)).tolist()
@@ -179,7 +224,11 @@ class Learner:
         return sorted(rows, key=lambda row: -row["score"])
 
     def reward_model(self) -> RewardModel:
-        """What `RewardModel.fit` makes of the same comparisons, to `save` or use elsewhere."""
+        """Turn a learner on features into a model that can be saved or used elsewhere.
+
+        Returns:
+            What `RewardModel.fit` makes of the same comparisons.
+        """
         if not isinstance(self._work, ByHead):
             raise InputError(
                 "a reward model comes from a learner with features or a dimension, the agent ole, "
@@ -188,7 +237,11 @@ class Learner:
         return self._work.model()
 
     def save(self, path: str | Path) -> None:
-        """Write a NumPy archive of plain arrays. A model or an agent of your own is not stored."""
+        """Write a NumPy archive of plain arrays. A model or an agent of your own is not stored.
+
+        Args:
+            path: The file to write.
+        """
         settings = {k: v for k, v in self._work.settings.items() if not isinstance(v, Model)}
         facts, arrays = self._work.stored()
         facts |= {
@@ -209,7 +262,16 @@ class Learner:
     def load(
         cls, path: str | Path, model: Model | None = None, agent: AgentLike | None = None
     ) -> Self:
-        """Continue where `save` left off. If you gave your own `model` or `agent`, pass it too."""
+        """Continue where `save` left off.
+
+        Args:
+            path: The saved file.
+            model: Your own model, if the learner had one.
+            agent: Your own agent, if it had one.
+
+        Returns:
+            The learner.
+        """
         with LEARNER_FILE.read(path) as (facts, arrays), one_blas_thread():
             for name, given in {"model": model, "agent": agent}.items():
                 require(

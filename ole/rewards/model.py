@@ -91,11 +91,25 @@ class Reader:
 
 
 class RewardModel:
-    """A Bayesian reward model on frozen embeddings. Make one with `fit`.
+    """A Bayesian reward model on frozen embeddings. Make one with `fit` or `load`.
 
     Pairs have the columns `chosen` and `rejected`, or two answers and a `winner`, and perhaps
     `prompt`. They come as a path, a data frame, a dict of columns or a list of records, and hold
-    embeddings, texts or chats. A text file that is not Unicode needs its `encoding`.
+    embeddings, texts or chats.
+
+    Attributes:
+        pairs: How many pairs it was fitted to.
+
+    Example:
+        >>> pairs = {"chosen": [[1.0, 0.0], [2.0, 1.0]], "rejected": [[0.0, 0.0], [0.0, 1.5]]}
+        >>> RewardModel.fit(pairs).save("model.npz")
+        >>> model = RewardModel.load("model.npz")
+        >>> int(model.score([[0.0, 1.0], [3.0, 1.0]]).mean.argmax())
+        1
+        >>> [pair["p"] > 0.5 for pair in model.predict(pairs).pairs]
+        [True, True]
+        >>> len(model.next(pairs, 1))
+        1
     """
 
     def __init__(self, belief: Head | Particles, pairs: int, reader: Reader) -> None:
@@ -103,10 +117,12 @@ class RewardModel:
 
     @property
     def dimension(self) -> int:
+        """The length of an embedding."""
         return len(self.belief.scaling.centre)
 
     @property
     def embedder(self) -> str | None:
+        """The name of the model that embeds its texts, or None."""
         return self.reader.name
 
     @property
@@ -127,10 +143,20 @@ class RewardModel:
         encoding: str | None = None,
         progress: Progress | None = None,
     ) -> Self:
-        """`embed` names a sentence-transformers model, which sees answers alone or `with_prompts`.
+        """Fit a model to labelled pairs.
 
-        It sees each text after `prefix`, such as the "query: " of the E5 models. A `rank` above 0
-        adds a low-rank adapter, whose particles start from `seed`.
+        Args:
+            pairs: The pairs.
+            embed: For texts: a sentence-transformers model, by name or folder.
+            with_prompts: Whether the embedder sees the prompt after each answer.
+            prefix: What it sees before each text, such as the "query: " of the E5 models.
+            rank: Above 0, that of a low-rank adapter, which can learn what is not linear.
+            seed: Of the adapter's particles.
+            encoding: Of a text file that is not Unicode, such as "cp1252".
+            progress: Called with the work done and its total.
+
+        Returns:
+            The model.
         """
         require_whole("rank", rank, 0, MAX_RANK)
         require_whole("seed", seed, 0, 2**63)
@@ -163,9 +189,17 @@ class RewardModel:
         *,
         encoding: str | None = None,
     ) -> Scores:
-        """`answers` is a matrix, a list of texts or chats for one `prompt`, or a table of them.
+        """Estimate the rewards of answers.
 
-        A table has the column `answer`, and perhaps `prompt`.
+        Args:
+            answers: A matrix, a list of texts or chats, or a table with the column `answer`, and
+                perhaps `prompt`.
+            prompt: The one prompt of a list of answers.
+            progress: Called with the work done and its total.
+            encoding: Of a text file that is not Unicode, such as "cp1252".
+
+        Returns:
+            The arrays `mean` and `deviation`, relative to the average answer of the fit.
         """
         is_table = isinstance(answers, list) and all(isinstance(row, dict) for row in answers)
         if isinstance(answers, np.ndarray | list | tuple) and not is_table:
@@ -176,6 +210,17 @@ class RewardModel:
     def predict(
         self, pairs: Any, progress: Progress | None = None, *, encoding: str | None = None
     ) -> Predictions:
+        """Say how likely each pair's label is.
+
+        Args:
+            pairs: Labelled pairs.
+            progress: Called with the work done and its total.
+            encoding: Of a text file that is not Unicode, such as "cp1252".
+
+        Returns:
+            Arrays of the chance `p` that `chosen` wins, and of the `logit` with its 95% interval
+            `low` and `high`; the same as a record for each of the `pairs`; and the mean `log_loss`.
+        """
         sides = self._read(pairs, SIDES, progress, labelled=True, encoding=encoding)
         logits = self.belief.logits(*sides)
         log_p, (low, high) = logits.log_chance(), logits.interval()
@@ -189,7 +234,17 @@ class RewardModel:
         *,
         encoding: str | None = None,
     ) -> list[int]:
-        """The rows of `pool`, from 0, that are most worth labelling together; the best first."""
+        """Choose the pairs that are most worth labelling together.
+
+        Args:
+            pool: Pairs, which need no label.
+            pairs: How many to choose.
+            progress: Called with the work done and its total.
+            encoding: Of a text file that is not Unicode, such as "cp1252".
+
+        Returns:
+            Their rows in the pool, from 0; the best first.
+        """
         first, second = self._read(pool, SIDES, progress, encoding=encoding)
         require_whole("the number of pairs", pairs, 1, len(first))
         return choose_batch(*self.belief.factored(first, second), pairs)
@@ -205,11 +260,24 @@ class RewardModel:
         return columns
 
     def save(self, path: str | Path) -> None:
+        """Write the model as a NumPy archive of plain arrays.
+
+        Args:
+            path: The file to write.
+        """
         MODEL_FILE.write(path, *self.stored())
 
     @classmethod
     def load(cls, path: str | Path, embed: str | None = None) -> Self:
-        """`embed` says where the model's embedder is, if it has moved. Another one is refused."""
+        """Read a saved model.
+
+        Args:
+            path: The saved file.
+            embed: Where the model's embedder is, if it has moved. Another one is refused.
+
+        Returns:
+            The model.
+        """
         with MODEL_FILE.read(path) as (facts, arrays):
             model = cls.restored(facts, arrays)
         if embed is not None:
@@ -220,6 +288,10 @@ class RewardModel:
         return model
 
     def stored(self) -> tuple[Facts, Arrays]:
+        """What a file holds.
+
+        :meta private:
+        """
         reader, arrays = self.reader, self.belief.arrays()
         if reader.fingerprint is not None:
             arrays["fingerprint"] = reader.fingerprint
@@ -228,7 +300,10 @@ class RewardModel:
 
     @classmethod
     def restored(cls, facts: Facts, arrays: Arrays) -> Self:
-        """From what `stored` gave. Arrays that do not fit together raise a ValueError."""
+        """From what `stored` gave. Arrays that do not fit together raise a ValueError.
+
+        :meta private:
+        """
         belief = Particles.of(arrays) if "up" in arrays else Head.of(arrays)
         if not np.isfinite(belief.logits(belief.scaling.centre[None] + 1).deviation()).all():
             raise ValueError

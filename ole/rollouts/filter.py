@@ -23,14 +23,28 @@ STATE_FILE = ArchiveFormat("rollout filter", version=1)
 
 @dataclass(frozen=True)
 class Selection:
-    """What the filter decided. Each array has one entry a rollout, in the order given."""
+    """What the filter decided. Each array has one entry a rollout, in the order given.
+
+    Attributes:
+        keep: Whether to train on it.
+        score: The mean information of its comparisons, in nats, a tied one counting 0.
+        information: The same mean with ties counted. It orders equal scores.
+        variance: The mean variance of their logits: V_t of Lemma D.3.
+        tied: Whether all rewards of its group are equal, so that its advantage is 0.
+        alone: Whether its group has no other rollout. It then has no score, and is kept.
+        warming_up: One Boolean: whether this call was part of the warm-up.
+
+    Example:
+        >>> RolloutFilter()([[0.0], [1.0]], [1, 1], [0, 0]).tied.tolist()
+        [True, True]
+    """
 
     keep: NDArray[np.bool_]
-    score: Floats  # nats: the mean information of its comparisons, a tied one counting 0
-    information: Floats  # the same mean with ties counted; it orders equal scores
-    variance: Floats  # the mean logit variance, V_t of Lemma D.3
-    tied: NDArray[np.bool_]  # all rewards of its group are equal, so its advantage is 0
-    alone: NDArray[np.bool_]  # its group has no other rollout: it has no score and is kept
+    score: Floats
+    information: Floats
+    variance: Floats
+    tied: NDArray[np.bool_]
+    alone: NDArray[np.bool_]
     warming_up: bool
 
 
@@ -48,10 +62,24 @@ def kept_count(rollouts: int, threshold: float) -> int:
 
 
 class RolloutFilter:
-    """Keeps the share `threshold` of each batch that tells most about the reward model.
+    """Keeps the rollouts of each batch that tell most about the reward model.
 
-    Call it once a training step. It keeps everything during the first `warmup_steps` calls, and
-    learns from every call. A call that raises `InputError` changes nothing.
+    Call it once a training step. It learns from every call, but one that raises `InputError`
+    changes nothing.
+
+    Args:
+        threshold: The share kept.
+        warmup_steps: The first calls, in which it keeps everything.
+        particles: The size of its ensemble.
+        memory: How many preferences it remembers.
+        seed: Of the particles, and of the order of exact ties.
+
+    Example:
+        >>> select = RolloutFilter(threshold=0.75)
+        >>> int(select([[0.0], [1.0], [2.0], [4.0]], [0, 1, 0, 1], ["a", "a", "a", "a"]).keep.sum())
+        3
+        >>> select.save("filter.npz")
+        >>> RolloutFilter(threshold=0.5).restore("filter.npz")
     """
 
     def __init__(
@@ -75,7 +103,16 @@ class RolloutFilter:
         self._unit = 0.0
 
     def __call__(self, features: ArrayLike, rewards: ArrayLike, groups: ArrayLike) -> Selection:
-        """Judge one batch: features (rollouts, features), and a reward and a group id for each."""
+        """Judge one batch.
+
+        Args:
+            features: One row a rollout, such as its mean hidden state.
+            rewards: One a rollout.
+            groups: One id a rollout. Those of one prompt share theirs.
+
+        Returns:
+            A `Selection`.
+        """
         table, values, numbered = read_batch(features, rewards, groups)
         first, second = sibling_pairs(numbered)
         outcomes = np.sign(values[first] - values[second])
@@ -112,13 +149,21 @@ class RolloutFilter:
         )
 
     def save(self, path: str | Path) -> None:
-        """Store what it has learnt, so that a filter that restores it selects as this one will."""
+        """Store what it has learnt, so that a filter that restores it selects as this one will.
+
+        Args:
+            path: The file to write.
+        """
         facts = {"rng": self._rng.bit_generator.state, "unit": self._unit}
         arrays = {} if self._ensemble is None else self._ensemble.arrays()
         STATE_FILE.write(path, {**facts, "warmup_left": int(self._warmup_left)}, arrays)
 
     def restore(self, path: str | Path) -> None:
-        """Go on from what `save` stored. The threshold stays this filter's own."""
+        """Go on from what `save` stored. The threshold stays this filter's own.
+
+        Args:
+            path: The saved file.
+        """
         with STATE_FILE.read(path) as (facts, arrays):
             rng, ensemble = np.random.default_rng(), None
             if arrays:

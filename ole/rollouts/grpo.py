@@ -79,10 +79,19 @@ class _DroppingTrainer(GRPOTrainer):
 
 
 class OleGRPOTrainer(_DroppingTrainer):
-    """`GRPOTrainer`, in which `rollout_filter` picks the rollouts that are trained on.
+    """TRL's `GRPOTrainer`, in which a filter picks the rollouts that are trained on.
 
-    The filter sees the policy's mean last hidden state over each completion, projected at random
-    to `filter_features` if it is wider. Its state is saved with each checkpoint.
+    The filter sees the policy's mean last hidden state over each completion. Its state is saved
+    with each checkpoint.
+
+    Args:
+        args: Those of `GRPOTrainer`.
+        rollout_filter: By default `RolloutFilter(0.8)`, with the trainer's seed.
+        filter_features: Wider hidden states are projected at random to this many.
+        kwargs: Those of `GRPOTrainer`.
+
+    Example:
+        >>> OleGRPOTrainer(model, reward, config, dataset).train()  # doctest: +SKIP
     """
 
     def __init__(
@@ -130,7 +139,17 @@ class OleGRPOTrainer(_DroppingTrainer):
 
 
 class RandomDropGRPOTrainer(_DroppingTrainer):
-    """The control: it drops as many rollouts of each batch as the filter would, at random."""
+    """The control: it drops as many rollouts of each batch as the filter would, at random.
+
+    Args:
+        args: Those of `GRPOTrainer`.
+        threshold: The share kept.
+        warmup_steps: The first batches, of which it keeps everything.
+        kwargs: Those of `GRPOTrainer`.
+
+    Example:
+        >>> RandomDropGRPOTrainer(model, reward, config, dataset).train()  # doctest: +SKIP
+    """
 
     def __init__(
         self, *args: Any, threshold: float = 0.8, warmup_steps: int = 0, **kwargs: Any

@@ -27,9 +27,20 @@ def run_study(
     seeds: int | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> dict[str, Any]:
-    """Train every arm with seeds 0, 1, …, reusing the runs that `out` already holds.
+    """Train a small transformer with the filter and its controls.
 
-    `progress` is called with the share of the work that each finished run stands for.
+    Args:
+        out: The folder of finished runs, which are reused.
+        quick: Whether to take only a few steps, to see that it runs.
+        seeds: The runs of each variant: by default 16, or 2 if quick.
+        progress: Called with each further share of the work, which add up to 1.
+
+    Returns:
+        The `rows` of the table, `start_accuracy`, `seeds`, the `design`, how many runs were
+        `reused`, and their `folder`.
+
+    Example:
+        >>> rows = run_study("ole-rollouts", quick=True)["rows"]  # doctest: +SKIP
     """
     if seeds is None:
         seeds = QUICK_SEEDS if quick else FULL_SEEDS

@@ -78,7 +78,20 @@ def source_name(source: Any) -> str | None:
 
 
 def show_claim(id: str, *, claims_file: str | Path | None = None) -> dict[str, Any]:
-    """A claim's statement, derivation and place among the others. Its trials are not run."""
+    """Describe a claim. Its proof is checked; its searches and simulations are not run.
+
+    Args:
+        id: An id, a number of the paper, or its name for the result.
+        claims_file: A Python file of your own claims, which is run.
+
+    Returns:
+        Its `statement`, `steps`, `verdict`, `basis`, `witness`, `repairs`, and the other keys of
+        `ole-check show --json`.
+
+    Example:
+        >>> show_claim("Theorem 5.1")["verdict"]
+        'refuted'
+    """
     own = catalogue.load_claims(claims_file) if claims_file is not None else {}
     (claim,), run = catalogue.select([id], own), Run(own=own)
     report, finding = run.report(claim, trials=False), run.checker.check(claim)

@@ -34,13 +34,28 @@ def prove(
     cells: int = DEFAULT_CELLS,
     seconds: float = PROVE_SECONDS,
 ) -> dict[str, Any]:
-    """Settle `statement`, such as "exp(x) >= 1 + x", on {"x": (-5, 5)} or {"x": "(0, inf)"}.
+    """Prove or refute an inequality.
 
-    The variables in `integer` are whole, and `assume` lists side conditions such as "p <= q".
-    Returns `verdict` (proved, refuted or unknown), a `witness` if refuted, a `certificate` if
-    proved, the problem as `understood`, and the `budget`. `may_be_vacuous` says of a proof that no
-    point was found that meets the conditions. Raises InputError if the statement is undefined
-    somewhere, or if provably no point meets them.
+    A statement that is undefined somewhere is refused, as are conditions that provably no point
+    meets.
+
+    Args:
+        statement: An inequality, as plain text or in LaTeX.
+        domain: Each variable's range: two ends, or a text such as "(0, inf)".
+        integer: The variables that are whole numbers.
+        assume: Side conditions, such as "p <= q".
+        latex: Whether the texts are LaTeX.
+        seconds: The time allowed.
+        cells: The most boxes into which the domain is cut.
+
+    Returns:
+        The `verdict` (proved, refuted or unknown), a `witness` if refuted, a `certificate` if
+        proved, the problem as `understood`, and the `budget`. `may_be_vacuous` says of a proof that
+        no point was found that meets the conditions.
+
+    Example:
+        >>> prove("exp(x) >= 1 + x", {"x": "(-inf, inf)"})["verdict"]
+        'proved'
     """
     require(cells >= 1 and 0 < seconds < math.inf, "the budget must be positive and finite")
     question = Question(statement, dict(domain), integer, assume, latex)
@@ -57,11 +72,26 @@ def best_constant(
     latex: bool = False,
     seconds: float = BEST_SECONDS,
 ) -> dict[str, Any]:
-    """Enclose the best `constant` for which `statement` holds. The rest is as for `prove`.
+    """Enclose the best constant for which an inequality holds.
 
-    The `verdict` is enclosed, none or unknown. `low` and `high` are decimal strings: the statement
-    `holds_at` one, by the `certificate`, and `fails_at` the other and beyond, at the `witness`.
-    A `closed_form` is proved to be the best constant exactly. If none will do, there is a `reason`.
+    Args:
+        statement: An inequality, as plain text or in LaTeX.
+        constant: The constant's name in the statement.
+        domain: Each variable's range: two ends, or a text such as "(0, inf)".
+        integer: The variables that are whole numbers.
+        assume: Side conditions, such as "p <= q".
+        latex: Whether the texts are LaTeX.
+        seconds: The time allowed.
+
+    Returns:
+        The `verdict`: enclosed, none or unknown. `low` and `high` are decimal strings: the
+        statement `holds_at` one, by the `certificate`, and `fails_at` the other and beyond, at the
+        `witness`. A `closed_form` is proved to be the best constant exactly. If none will do, there
+        is a `reason`.
+
+    Example:
+        >>> round(float(best_constant("x^2 <= C x", "C", {"x": (1, 3)})["high"]), 3)
+        3.0
     """
     require(0 < seconds < math.inf, "the budget must be positive and finite")
     question = Question(statement, dict(domain), integer, assume, latex)
@@ -69,7 +99,18 @@ def best_constant(
 
 
 def replay_certificate(certificate: Mapping[str, Any]) -> bool:
-    """Whether a certificate from `prove` proves the statement and domain that it names."""
+    """Check a stored proof again, with no search.
+
+    Args:
+        certificate: From an answer of `prove`.
+
+    Returns:
+        Whether it proves the statement and domain that it names.
+
+    Example:
+        >>> replay_certificate(prove("x^2 <= x", {"x": (0, 1)})["certificate"])
+        True
+    """
     return bool(replayed(certificate)["ok"])
 
 
@@ -82,7 +123,17 @@ def replayed(certificate: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def proof_document(answer: Mapping[str, Any]) -> str:
-    """An answer of `prove` or `best_constant`, or a certificate, as a complete LaTeX document."""
+    """Write out a proof as a person would.
+
+    Args:
+        answer: What `prove` or `best_constant` returned, or a certificate.
+
+    Returns:
+        A complete LaTeX document.
+
+    Example:
+        >>> latex = proof_document(prove("log(x) <= x - 1", {"x": "(0, inf)"}))
+    """
     require(has_evidence(answer), "there is neither a proof nor a counterexample to write out")
     found = worker.gathered("proofs_checks.exposition.inequalities:findings", answer)
     require("text" in found, f"the proof takes over {EXPORT_SECONDS} s to write out")

@@ -194,11 +194,26 @@ def check_claims(
     parallel: bool = False,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
-    """Check the named claims; with no names, all in `claims_file`, or else the whole ledger.
+    """Check claims of the paper, or your own.
 
-    Returns `ok`, a report for each of the `claims`, `totals`, and `coq_rechecked`, which is false
-    if the recorded run of Coq was used. `progress` gets (done, total).
-    `parallel` simulates in a second process, so a calling script needs a `__main__` guard.
+    Args:
+        ids: Ids or numbers of the paper. With none: all in `claims_file`, or else the whole ledger.
+        claims_file: A Python file of your own claims, which is run.
+        full: Whether searches and simulations run longer.
+        mutants: Whether false variants of each proved claim are tried too.
+        seed: Of every search and simulation.
+        parallel: Whether simulations run in a second process. A script then needs a `__main__`
+            guard.
+        progress: Called with the work done and its total.
+
+    Returns:
+        `ok`, a report for each of the `claims`, `totals`, and `coq_rechecked`, which is false if
+        the recorded run of Coq was used.
+
+    Example:
+        >>> [report] = check_claims(["eq-E.3"])["claims"]
+        >>> report["verdict"], report["basis"]
+        ('proved', 'coq')
     """
     run, reports = run_claims(ids, claims_file, full, mutants, seed, parallel, progress)
     return run.result(reports)
@@ -228,6 +243,14 @@ def run_headlines() -> tuple[Run, list[Report]]:
 
 
 def check_headlines() -> dict[str, Any]:
-    """As `check_claims`, for the main results, with no searches or simulations."""
+    """Check the main results, with no searches or simulations.
+
+    Returns:
+        The keys of `check_claims`.
+
+    Example:
+        >>> check_headlines()["ok"]
+        True
+    """
     run, reports = run_headlines()
     return run.result(reports)

@@ -103,10 +103,19 @@ def _files_stating(ids: Sequence[str]) -> list[str]:
 def check_in_coq(
     ids: Sequence[str] = (), fresh: bool = False, report: Progress | None = None
 ) -> dict[str, Any]:
-    """Compile, recheck and audit the Coq sources: all, or the files that state these claims.
+    """Compile, recheck and audit the Coq sources. Raises `InputError` if Coq is missing.
 
-    Returns `{ok, theorems, examples}`, with an `error` if not ok. `fresh` ignores the cache, and
-    `report(done, total)` follows the work. Raises `InputError` if Coq is missing.
+    Args:
+        ids: Claims, whose files alone are then checked.
+        fresh: Whether to ignore the cache.
+        report: Called with the work done and its total.
+
+    Returns:
+        `ok`, `theorems` and `examples`, with an `error` if not ok.
+
+    Example:
+        >>> check_in_coq(["lemma-D.3"])["ok"]  # doctest: +SKIP
+        True
     """
     if isinstance(ids, str):
         raise InputError(f"give a list of claim ids, such as [{ids!r}]")

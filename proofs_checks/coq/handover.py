@@ -21,10 +21,19 @@ def check_destination(path: Path) -> None:
 
 
 def write_coq(answer: Mapping[str, Any], path: str | Path) -> dict[str, Any]:
-    """Write an answer of `prove` or `best_constant`, or a certificate, as a file for `coqc`.
+    """Write a proof or a counterexample as a file for `coqc`.
 
-    Returns `coq`, which is the path, or None if nothing was written; `coq_compiled`, which says
-    whether Coq accepted the file on this machine; and a `coq_note` that says why not.
+    Args:
+        answer: What `prove` or `best_constant` returned, or a certificate.
+        path: The file to write.
+
+    Returns:
+        `coq`, which is the path, or None if nothing was written; `coq_compiled`, which says whether
+        Coq accepted the file on this machine; and a `coq_note` that says why not.
+
+    Example:
+        >>> write_coq(prove("x^2 <= x", {"x": (0, 1)}), "square.v")["coq"]
+        'square.v'
     """
     check_destination(Path(path))
     text, note = _text(answer)

@@ -15,7 +15,19 @@ def outline_of(id: str, claims_file: str | Path | None = None) -> Outline:
 
 
 def claim_document(id: str, format: str, *, claims_file: str | Path | None = None) -> str:
-    """A claim and its checked steps as a complete document, in the format "latex" or "html"."""
+    """Typeset a claim and its checked steps.
+
+    Args:
+        id: An id, a number of the paper, or its name for the result.
+        format: "latex" or "html".
+        claims_file: A Python file of your own claims, which is run.
+
+    Returns:
+        A complete document.
+
+    Example:
+        >>> page = claim_document("eq-E.3", "html")
+    """
     from proofs_checks.exposition import html, latex
 
     writers = {"latex": latex.latex_document, "html": html.html_document}

@@ -109,7 +109,15 @@ def relatives(claim: Claim) -> list[str]:
 
 
 def list_claims() -> list[dict[str, str]]:
-    """The id, place in the paper and title of each claim in the ledger. Nothing is checked."""
+    """List the ledger, without checking it.
+
+    Returns:
+        The `id`, `place` in the paper and `title` of each claim.
+
+    Example:
+        >>> "lemma-D.3" in [claim["id"] for claim in list_claims()]
+        True
+    """
     return [
         {"id": claim.id, "place": claim.place, "title": claim.title} for claim in CLAIMS.values()
     ]

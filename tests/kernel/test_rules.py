@@ -42,7 +42,7 @@ from proofs_checks.authoring import (
     termwise,
     total,
 )  # fmt: skip
-from proofs_checks.kernel.cited.probability import basel
+from proofs_checks.kernel.cited.probability import hoeffding_bounded
 from proofs_checks.kernel.cited.symbols import T, t
 from proofs_checks.kernel.failures import Malformed, Rejected
 from proofs_checks.kernel.steps import Links
@@ -50,6 +50,14 @@ from proofs_checks.kernel.steps import Links
 x, y, u, h, w, S = real("x"), real("y"), real("u"), positive("h"), outcome("w"), count("S")
 s, X, Y = index("s", S), family("X"), family("Y")
 half, unit, SUM = Rational(1, 2), between(0, x, 1), total(X(t), t)
+[TAIL] = hoeffding_bounded.statement.conclusions
+
+
+@lemma("A sum of squares is not negative")
+def squares():
+    goal = ge(total(X(t) ** 2, t), 0)
+    steps = [Step(goal, by(termwise(ge(X(t) ** 2, 0), t)))]
+    return Proof(Statement([], [goal]), steps, {X: 1, T: 1})
 
 
 @lemma("The square of a number in [0, 1] is no larger")
@@ -92,7 +100,8 @@ RULES = {
                  gt(exp(x) - x, 1)),
     "lemma": ([], by(small_square.at({x: sigmoid(y)})), le(sigmoid(y) ** 2, sigmoid(y)),
               le(y**2, y)),
-    "citation": ([], by(basel.at({t: s})), le(total(1 / s**2, s), 2), le(total(1 / s**2, s), 1)),
+    "citation": (hoeffding_bounded.statement.hypotheses, by(hoeffding_bounded.at()),
+                 le(TAIL.lhs, 2 * TAIL.rhs), le(TAIL.lhs, TAIL.rhs / 2)),
     "shifted index": ([ge(X(t), 0)], by(), ge(2 * X(t), 0), ge(X(t + 1), 0)),
     "defined": ([*between(half, x, half)], identity, eq(kl(x, x), 0), eq(kl(y, y), 0)),
 }  # fmt: skip
@@ -120,8 +129,8 @@ MISUSES = {
     "an unmet hypothesis": ([], small_square.at({x: 2}), Rejected),
     "a value that is not positive": ([], cube.at({h: x}), Rejected),
     "an undefined value": ([], cube.at({h: exp(1 / x)}), Rejected),
-    "a size without its index": ([], basel.at({T: S}), Malformed),
-    "an outcome for an index": ([], basel.at({t: w}), Malformed),
+    "a size without its index": ([], squares.at({T: S}), Malformed),
+    "an outcome for an index": ([], squares.at({t: w}), Malformed),
 }
 
 

@@ -1,13 +1,14 @@
-"""Every `python` and `bash` block of the manual runs, in order, in a copy of docs/examples."""
+"""Every `python` and `bash` block of the manual runs, in order, among the example files."""
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+import ole
 
 DOCS = Path(__file__).parents[2] / "docs"
 BLOCK = re.compile(r"^```(python|bash)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -16,7 +17,7 @@ PAGES = [p for p in sorted(DOCS.glob("manual/*.md")) if BLOCK.search(p.read_text
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_examples_run(page, tmp_path):
-    folder = shutil.copytree(DOCS / "examples", tmp_path / "examples")
+    ole.copy_examples(folder := tmp_path)
     program = ["import subprocess"]
     for language, code in BLOCK.findall(page.read_text("utf-8")):
         in_shell = f"subprocess.run(['bash', '-euo', 'pipefail', '-c', {code!r}], check=True)"
