@@ -23,13 +23,13 @@ from proofs_checks.exposition.blocks import (
 )
 from proofs_checks.kernel.claims import Claim, Refutation
 from proofs_checks.kernel.verdicts import Finding
-from proofs_checks.paper import catalogue, notation, numbering
+from proofs_checks.paper import catalogue, notation, numbering, vocabulary
 from proofs_checks.paper.ledger import CLAIMS
 
 # Of a page. The terminal has its own.
 ORDER = (
-    *("grounds", "says", "formal", "symbols", "reading", "idea", "witness", "steps", "repair"),
-    *("coq", "checks", "relatives", "paper"),
+    *("grounds", "says", "words", "formal", "symbols", "reading", "idea", "witness", "steps"),
+    *("repair", "coq", "checks", "relatives", "paper"),
 )
 
 
@@ -80,6 +80,7 @@ class Outline:
             "witness": ("The witness", self._witness),
             "formal": ("What the witness breaks" if refuted else "In symbols", self._formal),
             "symbols": ("Notation", self._symbols),
+            "words": ("Terms", self._words),
             "reading": ("Our reading", lambda: _paragraph(self.claim.reading)),
             "steps": ("Steps for the witness" if refuted else "Proof", self._steps),
             "repair": ("What is true" if remark else "The repair", self._repair),
@@ -133,6 +134,17 @@ class Outline:
     def _symbols(self) -> Iterator[Block]:
         if lines := list(mathematics.glossary(self.expressions(), self.meanings)):
             yield Bullets(lines)
+
+    def _words(self) -> Iterator[Block]:
+        claim, finding = self.claim, self.finding
+        texts = [claim.title, claim.says, claim.idea, claim.reading]
+        texts += [getattr(finding.argument, "reason", "")]
+        texts += [step.why for step in descriptions.links_of(finding)]
+        texts += [why for why, *_ in descriptions.coq_steps(finding)]
+        # A user's own claim may mean something else by these words.
+        words = vocabulary.words_in(" ".join(texts)) if claim.id in CLAIMS else []
+        if words:
+            yield Bullets([[Strong(word.name), ": ", word.meaning] for word in words])
 
     def _witness(self) -> Iterator[Block]:
         argument = self.finding.argument
@@ -190,9 +202,9 @@ class Outline:
 
     def _checks(self) -> Iterator[Block]:
         lines: list[Line] = []
-        if self.report.verdict == "proved" and self.finding.argument.example:
-            values = joined(mathematics.assignment(self.finding.argument.example), "; ")
-            lines.append([Strong("Example."), " The hypotheses hold with ", *values, "."])
+        if self.report.verdict == "proved" and (example := self._example()):
+            values = joined(mathematics.assignment(example), "; ")
+            lines.append([Strong("Example."), " This meets the hypotheses: ", *values, "."])
         for mutant in self.claim.mutants if self.report.mutants else ():
             ending = "a counterexample breaks the statement, and the check fails."
             lines.append([Strong("Mutant."), f" When {mutant.change}, {ending}"])
@@ -203,6 +215,18 @@ class Outline:
         ]
         if lines:
             yield Bullets(lines)
+
+    def _example(self) -> dict[Any, Any]:
+        """Without the names that only related statements have."""
+        argument = self.finding.argument
+        if not argument.example:
+            return {}
+        stated = mathematics.symbols_of(argument.statement.expressions()).keys()
+        return {
+            name: value
+            for name, value in argument.example.items()
+            if stated & mathematics.symbols_of([name]).keys()
+        }
 
     def _relatives(self) -> Iterator[Block]:
         names = [name for name in catalogue.relatives(self.claim) if name not in self.claim.repairs]

@@ -26,8 +26,8 @@ from proofs_checks.exposition.plain import plain, plain_relation
 from proofs_checks.exposition.tables import style_of
 
 ORDER = (
-    *("grounds", "says", "idea", "witness", "repair", "formal", "symbols", "reading", "steps"),
-    *("coq", "relatives", "paper"),
+    *("grounds", "says", "idea", "witness", "repair", "formal", "symbols", "words", "reading"),
+    *("steps", "coq", "relatives", "paper"),
 )
 
 

@@ -60,7 +60,8 @@ def _spelled(text: str, known: Mapping[str, Claim]) -> str:
         raise InputError(f"{judges[0]} has no verdict. {NOT_JUDGED[judges[0]]}")
     if judges:
         return judges[0]
-    nearest = difflib.get_close_matches(text[:200], known, n=3)
+    titled = [name for name, claim in CLAIMS.items() if text.lower() in claim.title.lower()]
+    nearest = difflib.get_close_matches(text[:200], known, n=3) or titled[:5]
     hint = f"did you mean {', '.join(nearest)}?" if nearest else "`ole-check list` names them"
     raise InputError(f"there is no claim {text!r}; {hint}")
 

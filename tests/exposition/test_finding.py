@@ -35,3 +35,9 @@ def test_relatives_link_back():
         assert set(claim.repairs) <= set(catalogue.relatives(claim))
         for other in catalogue.relatives(claim):
             assert claim.id in catalogue.relatives(CLAIMS[other])
+
+
+def test_a_word_of_some_titles_suggests_their_claims(ole_check):
+    status, _, error = ole_check("show", "LoRA")
+    assert status == 2
+    assert "did you mean prop-D.4" in error

@@ -43,7 +43,7 @@ NOTATION = {
     "Y()": "1 if the arm played in round t wins, else 0",
     "epsilon": "a small share, which tends to 0",
     "p()": "arm a's win rate",
-    "q": "a win rate just above the best, to which it falls",
+    "q": "the win rate to which a worse arm is raised, just above the best",
 }
 
 played, arm_gap = family("P")(t, a, omega), family("Delta")(a)

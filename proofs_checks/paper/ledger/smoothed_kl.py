@@ -97,7 +97,11 @@ in_the_appendix = replace(smoothing_shrinks, id="definition-C.3", place="App. C.
     "closed form F, and at least F − ln N.",
     idea="The closed form is the mean divergence of the single smoothed particles, which is a "
     "Gaussian integral. Convexity of x ln x puts the mixture below that mean. No particle's "
-    "density exceeds N times the mixture's, so the loss is at most ln N.",
+    "density exceeds N times the mixture's, so the loss is at most ln N. Smoothed, particle i is "
+    "the Gaussian with the mean θᵢ and the variance h² in each coordinate, and the prior is that "
+    "with θ⁰ and h² + σ₀². In one coordinate, the mean c and the variance v give the log density "
+    "−(x − c)²/(2v) − ln(2πv)/2. Call the ratio of the two densities fᵢ. Then the mean of fᵢ·g "
+    "under the prior is the mean of g under particle i, for any g.",
     constant="0 ≤ closed form − exact ≤ ln N",
     mutants=[
         Mutant("the closed form is cut by 1%", {"factor": Rational(99, 100)}),
