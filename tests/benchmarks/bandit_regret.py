@@ -55,7 +55,7 @@ def play(instance, agent, **options):
 
 
 def heading(columns, horizon, runs):
-    print(f"| T = {horizon:,}, {runs:,} runs | {' | '.join(columns)} |")
+    print(f"{runs:,} runs\n\n| T = {horizon:,} | {' | '.join(columns)} |")
     print("|---|" + "---:|" * len(columns))
 
 

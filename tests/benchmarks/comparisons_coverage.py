@@ -2,7 +2,7 @@
 
 Usage: python tests/benchmarks/comparisons_coverage.py [STUDY[=FILES] ...]
 The studies are leagues, arenas, effects, best and large. Without a name, all but the last run.
-Each line sets the default beside a fixed prior of sd 3 with independent rows.
+Each row sets the default's coverage beside that of a fixed prior of sd 3 with independent rows.
 """
 
 import sys
@@ -39,6 +39,11 @@ def measure(result, truth):
     )
 
 
+def heading():
+    ours = "Default | Ranks covered | Error | Width | Converged"
+    print(f"| File | {ours} | Fixed prior | Its error | Its width |\n" + "|---" * 9 + "|")
+
+
 def study(label, make, files):
     figures = []
     for generator in generators(files):
@@ -47,9 +52,8 @@ def study(label, make, files):
     (covered, ranks, error, width, converged), fixed = np.mean(figures, axis=0)
     doubt = np.std(figures, axis=0, ddof=1)[0, 0] / np.sqrt(files)
     print(
-        f"{label}: covers {covered:.1%} ± {doubt:.1%}, ranks {ranks:.0%}, error {error:.3f}, "
-        f"width {width:.3f}, converged {converged:.0%}; "
-        f"fixed: covers {fixed[0]:.0%}, error {fixed[2]:.3f}, width {fixed[3]:.3f}",
+        f"| {label} | {covered:.1%} ± {doubt:.1%} | {ranks:.0%} | {error:.3f} | {width:.3f} "
+        f"| {converged:.0%} | {fixed[0]:.0%} | {fixed[2]:.3f} | {fixed[3]:.3f} |",
         flush=True,
     )
 
@@ -60,6 +64,7 @@ def league(pairing, items, rows, spread, files):
 
 
 def leagues(files=FILES):
+    heading()
     for setting in [
         ("uniform", 8, 160, 1), ("uniform", 40, 120, 0.3), ("uniform", 40, 120, 4),
         ("uniform", 300, 900, 0.3), ("uniform", 300, 900, 1), ("uniform", 300, 900, 4),
@@ -74,6 +79,7 @@ def leagues(files=FILES):
 
 
 def large(files=FILES):
+    heading()
     for pairing, spread in (("ladder", 1), ("divisions", 2)):
         league(pairing, 30_000, 300_000, spread, files)
 
@@ -84,6 +90,7 @@ def repeated(generator):
 
 
 def arenas(files=FILES):
+    heading()
     for prompts, deviation in [(80, 1), (13, 1), (80, 0), (13, 0)]:
         make = partial(arena, items=30, rows=20_000, prompts=prompts, deviation=deviation)
         study(f"{prompts} prompts with effects of sd {deviation}", make, files)
