@@ -61,4 +61,4 @@ def test_the_manual_counts_the_claims():
     page = " ".join((Path(__file__).parents[2] / "docs/manual/coq.md").read_text("utf-8").split())
     in_part = sum(all(theorem.partial for theorem in theorems_of(id)) for id in FORMALISED)
     assert f"{len(shipped_theorems())} theorems for {len(FORMALISED)} claims" in page
-    assert f"{in_part} of them only in part" in page
+    assert not in_part and "each claim is covered in full" in page
