@@ -24,6 +24,7 @@ AGENTS = {
     "ole": "ole.bandits.ole_agent:Ole",
     "ole-paper": "ole.bandits.ole_agent:Ole",
     "ole-proved": "ole.bandits.ole_agent:Ole",
+    "ole-finite": "ole.bandits.finite:FiniteOle",
     "thompson": "ole.bandits.counting:Thompson",
     "klucb": "ole.bandits.counting:KlUcb",
     "ucb": "ole.bandits.counting:Ucb",
@@ -45,8 +46,8 @@ AGENTS = {
 }
 # The defaults of agents that differ from another of their class only in these.
 PRESETS = {
-    "ole-paper": "ole.bandits.ole_settings:PRINTED",
-    "ole-proved": "ole.bandits.ole_settings:PROVED",
+    "ole-paper": "ole.bandits.ole_settings:printed",
+    "ole-proved": "ole.bandits.ole_settings:proved",
 }
 
 ENVIRONMENTS = {
@@ -79,8 +80,10 @@ def agent_class(name: str, folders: Sequence[Path] = ()) -> "type[Agent]":
     raise unknown("agent", name, AGENTS)
 
 
-def preset(name: str) -> dict[str, Any]:
-    return pkgutil.resolve_name(PRESETS[name]) if name in PRESETS else {}
+def with_preset(name: str, given: Mapping[str, Any], problem: Any) -> dict[str, Any]:
+    """These settings, over the named agent's defaults for this problem."""
+    preset = pkgutil.resolve_name(PRESETS[name])(problem, given) if name in PRESETS else {}
+    return {**preset, **given}
 
 
 def environment_class(name: str, folders: Sequence[Path] = ()) -> Any:
@@ -104,17 +107,17 @@ class Entrant:
         """The settings that it takes. An object has been given its own."""
         return list(self.kind.Options.model_fields) if isinstance(self.kind, type) else []
 
-    def options(self, settings: Mapping[str, Any]) -> Settings:
+    def options(self, settings: Mapping[str, Any], problem: Any = None) -> Settings:
         """Its settings, overridden by these, with every default written out."""
         given, where = {**self.settings, **settings}, f"agent {self.name!r}"
         if given and not isinstance(self.kind, type):
             raise InputError(f"{where} is an object, so it takes no settings; give its class")
-        return validate(self.kind.Options, preset(self.name) | given, where)
+        return validate(self.kind.Options, with_preset(self.name, given, problem), where)
 
     def build(self, problem: Any, settings: Mapping[str, Any]) -> "Agent":
         from ole.mdp.problem import MdpProblem
 
-        kind, options = self.kind, self.options(settings)
+        kind, options = self.kind, self.options(settings, problem)
         if self.name in MDP_FORMS and isinstance(problem, MdpProblem):
             kind = pkgutil.resolve_name(MDP_FORMS[self.name][0])
             options = kind.Options(**MDP_FORMS[self.name][1])

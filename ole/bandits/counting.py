@@ -147,6 +147,9 @@ class Exp3(IndexAgent):
         arms = self.problem.arms
         return -jnp.sqrt(2 * jnp.log(arms) / arms / self.problem.horizon) * losses
 
+    def policy(self, state: Array, key: Array, t: Array, context: Any) -> Array:
+        return jax.nn.softmax(self._log_weights(state))
+
     def select(self, state: Array, key: Array, t: Array, context: Any) -> Array:
         return self.problem.against_baseline(jax.random.categorical(key, self._log_weights(state)))
 
@@ -154,7 +157,7 @@ class Exp3(IndexAgent):
         self, state: Array, key: Array, t: Array, context: Any, action: Array, feedback: Array
     ) -> Array:
         hit = jnp.arange(self.problem.arms) == action[0]
-        chances = jax.nn.softmax(self._log_weights(state))
+        chances = self.policy(state, key, t, context)
         losses = state + jnp.where(hit, (1 - feedback) / chances, 0)
         return losses - losses.min()  # a common shift changes nothing, and float32 stays precise
 
@@ -191,6 +194,9 @@ class Uniform(IndexAgent):
     @classmethod
     def create(cls, problem: object, settings: Settings) -> Self:
         return cls(bandit(problem), None)
+
+    def policy(self, state: Any, key: Array, t: Array, context: Any) -> Array:
+        return jnp.full(self.problem.arms, 1 / self.problem.arms, jnp.float32)
 
     def select(self, state: Any, key: Array, t: Array, context: Any) -> Array:
         pair = jax.random.randint(key, (2,), 0, self.problem.arms)

@@ -1,5 +1,6 @@
 """Preference bandits: from rewards, features, a preference matrix, or random contexts."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 import jax
@@ -12,11 +13,14 @@ from scipy.special import expit, logit
 from ole.core.interfaces import Environment
 from ole.core.problem import Problem
 from ole.core.pytrees import pytree, static
-from ole.core.settings import Settings
-from theory.errors import InputError
+from ole.core.settings import Settings, added
+from ole.inference.factors import RESOLUTION
+from theory.errors import InputError, require
 
 MAX_ARMS = 1000
 MAX_DIMENSION = 1000
+MAX_CONTEXT_ENTRIES = 10**7
+LINEARITY = 1e-6  # the most by which rewards that count as linear differ from their best fit
 Unit = Annotated[float, Field(ge=0, le=1)]
 Row = Annotated[list[Annotated[float, Field(ge=-1e6, le=1e6)]], Field(max_length=MAX_DIMENSION)]
 
@@ -39,11 +43,17 @@ class FixedArms(Environment):
     baseline: Any
     features: Any = None
     rewards: Any = None  # only where they are the whole description of a BTL instance
+    linear: bool = static(default=False)
 
     def problem(self, horizon: int) -> Problem:
         dimension = 0 if self.features is None else self.features.shape[1]
         features = jax.device_put(self.features)
-        return Problem(len(self.gaps), dimension, False, self.baseline, horizon, features)
+        return Problem(
+            len(self.gaps), dimension, False, self.baseline, horizon, features, linear=self.linear
+        )
+
+    def arm_gaps(self, context: None) -> Array:
+        return self.gaps
 
     def step(self, key: Array, context: None, action: Array) -> tuple[Array, dict[str, Array]]:
         other = action[1] if self.baseline is None else self.baseline
@@ -60,27 +70,44 @@ class FixedArms(Environment):
 
 @pytree
 class RandomContexts(Environment):
-    """Each round, each arm's features are drawn afresh from the unit sphere."""
+    """Each round, each arm's features are drawn afresh from the unit sphere; or one of a finite
+    set of such `contexts` is drawn.
+    """
 
     arms: int = static()
     nonlinear: bool = static()
     direction: Any
     baseline: Any
+    contexts: Any = None
 
     def problem(self, horizon: int) -> Problem:
-        return Problem(self.arms, len(self.direction), True, self.baseline, horizon, None)
+        shape, contexts = (self.arms, len(self.direction)), jax.device_put(self.contexts)
+        problem = Problem(*shape, True, self.baseline, horizon, contexts=contexts)
+        if self.nonlinear:
+            return problem
+        return replace(problem, linear=True, feature_norm=1.0, weight_norm=0.5)
 
     def reset(self, key: Array) -> Array:
+        if self.contexts is not None:
+            number = jax.random.randint(key, (), 0, len(self.contexts), jnp.int32)
+            return jnp.asarray(self.contexts)[number]
         rows = jax.random.normal(key, (self.arms, len(self.direction)), jnp.float32)
         return rows * jax.lax.rsqrt(jnp.sum(rows**2, axis=1, keepdims=True) + 1e-30)
 
-    def step(self, key: Array, context: Array, action: Array) -> tuple[Array, dict[str, Array]]:
+    def rewards(self, context: Array) -> Array:
         along = context @ self.direction
-        rewards = (1 + (jnp.cos(jnp.pi * (along - 0.2)) if self.nonlinear else along)) / 2
+        return (1 + (jnp.cos(jnp.pi * (along - 0.2)) if self.nonlinear else along)) / 2
+
+    def arm_gaps(self, context: Array) -> Array:
+        rewards = self.rewards(context)
+        return rewards.max() - rewards
+
+    def step(self, key: Array, context: Array, action: Array) -> tuple[Array, dict[str, Array]]:
+        rewards = self.rewards(context)
         other = action[1] if self.baseline is None else self.baseline
         chance = jax.nn.sigmoid(rewards[action[0]] - rewards[other])
         won = jax.random.uniform(key, dtype=jnp.float32) < chance
-        return won.astype(jnp.float32), _costs(rewards.max() - rewards, action, self.baseline)
+        return won.astype(jnp.float32), _costs(self.arm_gaps(context), action, self.baseline)
 
 
 def rectangular(rows: list[list[float]], name: str) -> np.ndarray:
@@ -139,7 +166,10 @@ class FromFeatures(WithBaseline):
         rewards = np.array(self.rewards) if self.weights is None else features @ self.weights
         if len(rewards) != arms:
             raise InputError(f"there are {arms} rows of features but {len(rewards)} rewards")
-        return self.btl(rewards, features=features.astype(np.float32))
+        rows, logits = features - features[0], rewards - rewards[0]
+        misfit = rows @ np.linalg.lstsq(rows, logits, rcond=RESOLUTION)[0] - logits
+        is_linear = bool(np.abs(misfit).max() <= LINEARITY)
+        return self.btl(rewards, features=features.astype(np.float32), linear=is_linear)
 
 
 class FromMatrix(WithBaseline):
@@ -176,12 +206,21 @@ class LinearContexts(WithBaseline):
     arms: int = Field(10, ge=2, le=MAX_ARMS)
     dimension: int = Field(5, ge=1, le=MAX_DIMENSION)
     instance: int = Field(0, ge=0)
+    contexts: int | None = added(None, ge=1, description="how many; none: a new one each round")
 
     def build(self) -> RandomContexts:
-        direction = np.random.default_rng(self.instance).normal(size=self.dimension)
+        random, contexts = np.random.default_rng(self.instance), None
+        direction = random.normal(size=self.dimension)
         direction = (direction / np.linalg.norm(direction)).astype(np.float32)
-        nonlinear = isinstance(self, NonlinearContexts)
-        return RandomContexts(self.arms, nonlinear, direction, self.checked_baseline(self.arms))
+        if self.contexts:
+            require(
+                self.contexts * self.arms * self.dimension <= MAX_CONTEXT_ENTRIES,
+                f"contexts·arms·dimension may be at most {MAX_CONTEXT_ENTRIES:,}",
+            )
+            rows = random.normal(size=(self.contexts, self.arms, self.dimension))
+            contexts = (rows / np.linalg.norm(rows, axis=2, keepdims=True)).astype(np.float32)
+        nonlinear, baseline = isinstance(self, NonlinearContexts), self.checked_baseline(self.arms)
+        return RandomContexts(self.arms, nonlinear, direction, baseline, contexts)
 
 
 class NonlinearContexts(LinearContexts):

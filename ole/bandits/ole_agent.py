@@ -12,15 +12,16 @@ from jax import Array
 
 from ole.bandits.ole_settings import OleSettings
 from ole.core.interfaces import Agent
+from ole.core.penalty import soft_policy
 from ole.core.problem import Problem, bandit
 from ole.core.pytrees import pytree
 from ole.core.settings import Settings
-from ole.inference import ensemble, layout, schedules
+from ole.inference import ensemble, layout, linear, schedules
 from ole.inference.chain import Chain
 from ole.inference.losses import CountedLogits
 from ole.inference.samplers import compose_chain
 from ole.inference.state import State
-from theory.errors import InputError
+from theory.errors import require
 
 
 def _less_own(by_arm: Array, arm: Array) -> Array:
@@ -42,9 +43,18 @@ class Ole(Agent):
     def create(cls, problem: object, settings: OleSettings) -> Self:
         problem = bandit(problem)
         chain = compose_chain(problem, settings, keep_common_shift=settings.index == "reward")
-        if settings.optimism_schedule == "union" and problem.horizon is None:
-            raise InputError("it needs to know the horizon")
-        return cls(problem, chain.settings, chain)  # type: ignore[arg-type]
+        s: Any = chain.settings
+        require(
+            problem.horizon is not None or s.optimism_schedule not in ("union", "ellipsoid"),
+            "it needs to know the horizon",
+        )
+        if s.optimism_schedule == "ellipsoid":
+            require(s.prior == "ridge", "optimism_schedule=ellipsoid needs prior=ridge")
+            pull = s.pull or s.ridge**0.5 * linear.norm_bounds(problem, chain.loss.model)[1]
+            s = s.model_copy(update={"pull": pull})
+        else:
+            require(not s.pull, "pull needs optimism_schedule=ellipsoid")
+        return cls(problem, s, chain)
 
     def init(self, key: Array) -> State:
         return self.chain.init(key)
@@ -59,6 +69,18 @@ class Ole(Agent):
 
     def select(self, state: State, key: Array, t: Array, context: Array | None) -> Array:
         return self.select_among(state, t, context, True)
+
+    def policy(self, state: State, key: Array, t: Array, context: Array | None) -> Array:
+        """The softmax of the index, with runs first."""
+        s, rewards = self.settings, self.chain.rewards(state, context)
+        if s.index != "reward":
+            rewards = _less_own(rewards, self._opponent(rewards, t, layout.argmax))
+        index = self._index(rewards, t)
+        if s.index == "upside":  # A softmax needs the logits' own scale, and not just their order.
+            index = ensemble.logit_of_upside(index)
+        if s.prior in ("box", "ridge"):
+            index = jnp.clip(index, -1, 1)
+        return soft_policy(index, self.problem.kl_penalty).T
 
     def select_among(self, state: State, t: Array, context: Any, is_available: Any) -> Array:
         def best(by_arm: Array) -> Array:
@@ -79,10 +101,18 @@ class Ole(Agent):
             indices = jnp.where(is_untried, jnp.inf, indices)
         return self.problem.against_baseline(best(indices))
 
+    def _opponent(self, rewards: Array, t: Array, best: Callable[[Array], Array]) -> Array:
+        """The baseline, or else the leader: the arm with the highest mean."""
+        if self.problem.baseline is not None:
+            return self.problem.baseline
+        return best(ensemble.mean_of(rewards, self.chain.active(t)))
+
     def _free_pair(self, rewards: Array, t: Array, best: Callable[[Array], Array]) -> Array:
-        s, active = self.settings, self.chain.active(t)
-        leader = best(ensemble.mean_of(rewards, active))
+        s, active, leader = self.settings, self.chain.active(t), self._opponent(rewards, t, best)
         indices = self._index(rewards if s.index == "reward" else _less_own(rewards, leader), t)
+        # Under a penalty the first arm is drawn later, so the second cannot depend on it.
+        if s.pair == "leader" or self.problem.kl_penalty is not None:
+            return jnp.stack([best(indices), leader], axis=1)
         first = leader if s.pair == "plausible" else best(indices)
         # By Lemma D.3, the variance of a pair's logit is its information, up to a constant.
         information = ensemble.mean_and_variance(_less_own(rewards, first), active)[1]
@@ -107,6 +137,9 @@ class Ole(Agent):
                 return schedules.log_optimism(t)
             case "union":
                 return schedules.union_optimism(arms, self.problem.horizon, s.delta)
+            case "ellipsoid":
+                sizes = self.chain.loss.model.size, self.chain.capacity
+                return schedules.ellipsoid_optimism(*sizes, self.problem.horizon, s.delta, s.pull)
             case "horizon":  # with fewer than five arms, a whole share explores too much
                 return schedules.lai_optimism(left / max(arms, 5), variance)
         sharers = schedules.SHARERS if self.chain.loss.problem.dimension else 1

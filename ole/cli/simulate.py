@@ -53,6 +53,10 @@ def simulate(
     horizon: Annotated[int, Option(help="Rounds in a run; in an MDP, episodes.")] = 10_000,
     runs: Annotated[int, Option(help="Independent runs.")] = 128,
     seed: int = 0,
+    kl_penalty: Annotated[
+        float | None,
+        Option(metavar="B", help="Judge each round's policy by reward − B·KL(policy ‖ uniform)."),
+    ] = None,
     settings: Annotated[
         list[str] | None,
         Option("--set", metavar="[AGENT.]KEY=VALUE", help="A setting, such as particles=64."),
@@ -81,6 +85,7 @@ def simulate(
             horizon=horizon,
             runs=runs,
             seed=seed,
+            kl_penalty=kl_penalty,
             settings=assignments(settings, "--set"),
             progress=lambda share: bar.advance(task, share),
         )
@@ -92,8 +97,8 @@ def simulate(
         if summary["diverged"]:
             warn(
                 f"warning: {summary['diverged']} of {runs} runs of {name} diverged and are left "
-                "out. They became unstable, or chose an arm that does not exist. For ole, try a "
-                "smaller step_size"
+                "out. They became unstable, chose an arm that does not exist, or gave a policy "
+                "that is not a law. For ole, try a smaller step_size"
             )
     if plot:
         ole.plot_regret(result, plot)
@@ -113,5 +118,7 @@ def _print_table(result: dict[str, Any]) -> None:
         )
     console().print(f"After {result['horizon']:,} rounds; mean ± s.e. of {result['runs']:,} runs")
     console().print(table)
+    if "kl_penalty" in result:
+        console().print(f"Regret is of reward − {result['kl_penalty']:g}·KL(policy ‖ uniform).")
     if len(costs) > 1:
         console().print("The median and the worst 5% are of regret.")

@@ -53,6 +53,13 @@ class Agent:
         """The action of round t. In a bandit, an array of two arms."""
         raise NotImplementedError("the agent needs a method select")
 
+    def policy(self, state: Any, key: Array, t: Array, context: Any) -> Array | None:
+        """Under a KL penalty: each arm's probability, from which the first arm is then drawn.
+
+        It gets the same key as `select`. With None, the first arm of `select` has probability 1.
+        """
+        return None
+
     def update(
         self, state: Any, key: Array, t: Array, context: Any, action: Any, feedback: Any
     ) -> Any:
@@ -84,6 +91,10 @@ class Environment:
     ) -> tuple[Any, dict[str, Array]]:
         """`step`, with numeric rewards in place of the preference."""
         raise NotImplementedError
+
+    def arm_gaps(self, context: Any) -> Array:
+        """In a bandit: the best reward less each arm's. A KL penalty needs it."""
+        raise NotImplementedError("under a KL penalty, the environment needs a method arm_gaps")
 
     def default_agent(self) -> str:
         return "ole"

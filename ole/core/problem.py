@@ -19,6 +19,11 @@ class Problem:
     baseline: Any = None  # the other arm of every pair, or None for a free pair
     horizon: Any = None  # None when unknown
     features: Any = None  # fixed features, one row an arm, or None
+    contexts: Any = None  # every context that can occur, where they are finitely many, or None
+    kl_penalty: Any = None  # B, where the objective is reward − B·KL(policy ‖ uniform), or None
+    linear: bool = static(default=False)  # whether rewards are known to be affine in the features
+    feature_norm: Any = None  # for linear contexts: a bound on the length of a row of features,
+    weight_norm: Any = None  # and on that of the true weights
 
     def rounds_left(self, t: Array | int) -> Array:
         """With no horizon, expect as many rounds again as have passed, and 100 an arm."""

@@ -22,6 +22,11 @@ class Settings(BaseModel):
 S = TypeVar("S", bound=Settings)
 
 
+def added(default: Any, **rules: Any) -> Any:
+    """A later field. Its default is not written out, so that stored cells keep their keys."""
+    return Field(default, exclude_if=lambda value: value == default, **rules)
+
+
 def unknown(kind: str, name: object, valid: Iterable[str], where: str = "") -> InputError:
     names = sorted(valid)
     place = f" in {where}" if where else ""

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from ole import registry
 from ole.core.interfaces import Environment
+from ole.core.penalty import checked_penalty, under_penalty
 from ole.core.settings import Settings, unknown, validate
 from ole.experiments import simulator
 from ole.experiments.rehearsal import rehearse
@@ -32,6 +33,7 @@ def simulate(
     horizon: int = 10_000,
     runs: int = 128,
     seed: int = 0,
+    kl_penalty: float | None = None,
     settings: Mapping[str, Any] | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Simulation:
@@ -41,6 +43,7 @@ def simulate(
     An agent is a name, comes from `agent`, or is your own class or object. Give a dict to choose
     their labels. With no `agents`, it plays "ole" in a bandit, and "o-tdle" or "o-dqle" in an MDP.
     A key of `settings` goes to every agent that has it, or to one when written "label.key".
+    With a `kl_penalty` B, regret is that of each round's policy π under reward − B·KL(π ‖ uniform).
     """
     effort = validate(Effort, {"horizon": horizon, "runs": runs, "seed": seed}, "the simulation")
     world: Environment
@@ -51,9 +54,11 @@ def simulate(
     else:
         raise InputError("give the baseline to make_environment, which built this environment")
     entrants = labelled(world.default_agent() if agents is None else agents)
-    problem, shares = world.problem(effort.horizon), _share_out(settings or {}, entrants)
+    penalty = checked_penalty(kl_penalty, "the simulation")
+    judged = under_penalty(world, penalty)
+    problem, shares = judged.problem(effort.horizon), _share_out(settings or {}, entrants)
     games = {
-        label: rehearse(entrant.build(problem, shares[label]), world, label)
+        label: rehearse(entrant.build(problem, shares[label]), world, label, penalty)
         for label, entrant in entrants.items()
     }
 
@@ -65,8 +70,8 @@ def simulate(
         label: AgentResult.of(simulator.play(*game, **dict(effort), progress=report))
         for label, game in games.items()
     }
-    heading = effort.model_dump() | world.facts()
-    return Simulation(heading, lower_bound=world.lower_bound(), agents=results)
+    heading = effort.model_dump() | judged.facts()
+    return Simulation(heading, lower_bound=judged.lower_bound(), agents=results)
 
 
 def labelled(agents: Any) -> dict[str, Entrant]:

@@ -15,6 +15,8 @@ def plot_regret(result: Mapping[str, Any], path: str | Path) -> None:
     check_destination(Path(path))
     agents = result["agents"]
     panels = {"curve": "regret"}
+    if "kl_penalty" in result:
+        panels["curve"] += f", with the KL penalty {result['kl_penalty']:g}"
     if all("pair_regret_curve" in summary for summary in agents.values()):
         panels["pair_regret_curve"] = "pair regret"
     figure = Figure(figsize=(3 + 4.5 * len(panels), 4.4), layout="constrained")

@@ -5,6 +5,7 @@ import jax.numpy as jnp
 
 from ole.core.interfaces import Agent, Environment
 from ole.core.own_code import blamed, is_ours
+from ole.core.penalty import under_penalty
 from ole.core.problem import Problem
 from ole.core.pytrees import as_pytree
 from ole.core.random_keys import run_keys
@@ -12,15 +13,18 @@ from ole.experiments import simulator
 from theory.errors import InputError
 
 
-def rehearse(agent: Agent, environment: Environment, label: str) -> tuple[Agent, Environment]:
+def rehearse(
+    agent: Agent, environment: Environment, label: str, kl_penalty: float | None = None
+) -> tuple[Agent, Environment]:
     """The two, ready for the simulator."""
     problem = environment.problem(1)
     agent = rehearse_alone(agent, problem, label) if isinstance(problem, Problem) else agent
-    agent, environment = as_pytree(agent), as_pytree(environment)
-    if is_ours(agent) and is_ours(environment):
+    is_own_world = not is_ours(environment)
+    agent, environment = as_pytree(agent), under_penalty(as_pytree(environment), kl_penalty)
+    if is_ours(agent) and not is_own_world:
         return agent, environment
     keys = run_keys(0, 1)
-    with blamed(f"agent {label!r}" if is_ours(environment) else "the environment"):
+    with blamed("the environment" if is_own_world else f"agent {label!r}"):
         state = jax.eval_shape(simulator.start, agent, keys)
         later, _, costs = jax.eval_shape(simulator.play_round, agent, environment, keys, state, 1)
         _check_state(state, later)

@@ -18,6 +18,7 @@ import numpy as np
 from jax import Array
 
 from ole.core.interfaces import Agent, Environment
+from ole.core.penalty import Penalised
 from ole.core.random_keys import run_keys, substream
 from ole.core.threads import one_blas_thread
 from ole.experiments import memory
@@ -55,7 +56,8 @@ def in_full_precision(function: Callable[..., T]) -> Callable[..., T]:
 
 def across_runs(agent: Agent, method: str) -> Callable[..., Any]:
     """One of the agent's methods, for many runs at once."""
-    axes = {"select": (0, 0, None, 0), "update": (0, 0, None, 0, 0, 0)}.get(method, 0)
+    choosing = (0, 0, None, 0)
+    axes = {"select": choosing, "policy": choosing, "update": (*choosing, 0, 0)}.get(method, 0)
     function = getattr(agent, method)
     return in_full_precision(function if agent.handles_runs else jax.vmap(function, axes))
 
@@ -76,8 +78,12 @@ def play_round(
     reset, select, step, update = (substream(keys, 4 * t + use) for use in range(4))
     context = jax.vmap(environment.reset)(reset)
     action = choose(agent, state, select, t, context)
-    respond = environment.step_showing_rewards if agent.sees_rewards else environment.step
-    feedback, costs = jax.vmap(respond)(step, context, action)
+    if isinstance(environment, Penalised):
+        policy = across_runs(agent, "policy")(state, select, t, context)
+        action, feedback, costs = jax.vmap(environment.play)(step, context, action, policy)
+    else:
+        respond = environment.step_showing_rewards if agent.sees_rewards else environment.step
+        feedback, costs = jax.vmap(respond)(step, context, action)
     state = across_runs(agent, "update")(state, update, t, context, action, feedback)
     return state, action, costs
 

@@ -9,7 +9,7 @@ import json
 import math
 import sys
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from pydantic import Field
 
 from ole import registry
 from ole.core.own_code import is_ours
+from ole.core.penalty import checked_penalty, under_penalty
 from ole.core.settings import Settings, unknown, validate
 from ole.experiments.contest import Effort
 from ole.experiments.rehearsal import rehearse
@@ -33,6 +34,7 @@ class ExperimentFile(Settings):
     horizon: Any = Effort().horizon
     runs: Any = Effort().runs
     seed: Any = Effort().seed
+    kl_penalty: Any = None
     environments: list[dict[str, Any]] = Field(min_length=1)
     agents: list[dict[str, Any]] = Field(min_length=1)
 
@@ -52,6 +54,7 @@ class Variant:
     settings: dict[str, Any]
     swept: dict[str, Any]
     maker: Any  # the agent's class, or the environment's settings class
+    given: dict[str, Any]  # what the file itself says
 
     @property
     def source(self) -> str:
@@ -62,28 +65,41 @@ class Variant:
         values = [f"{key}={value}" for key, value in self.swept.items() if key != without]
         return ", ".join([self.name, *values])
 
+    def environment(self) -> Any:
+        return validate(self.maker, self.settings, f"environment {self.kind!r}").build()
+
+    def facing(self, problem: Any) -> "Variant":
+        """An agent's defaults may depend on its problem."""
+        options = registry.Entrant(self.kind, self.maker).options(self.given, problem)
+        return replace(self, settings=options.model_dump(mode="json"))
+
 
 @dataclass(frozen=True)
 class Cell:
     environment: Variant
     agent: Variant
     effort: Effort
+    kl_penalty: float | None = None
+
+    @property
+    def heading(self) -> dict[str, Any]:
+        penalty = {} if self.kl_penalty is None else {"kl_penalty": self.kl_penalty}
+        return self.effort.model_dump() | penalty
 
     @property
     def identity(self) -> str:
         """A digest of all that decides the numbers. A stored cell is reused only under its own."""
         parts = [(v.kind, v.settings, v.source) for v in (self.environment, self.agent)]
-        text = json.dumps([parts, self.effort.model_dump(), versions()], sort_keys=True)
+        text = json.dumps([parts, self.heading, versions()], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:24]
 
     def build(self) -> tuple[Any, Any]:
-        world = self.environment
-        environment = validate(world.maker, world.settings, f"environment {world.kind!r}").build()
-        problem = environment.problem(self.effort.horizon)
+        environment = self.environment.environment()
+        problem = under_penalty(environment, self.kl_penalty).problem(self.effort.horizon)
         agent = registry.Entrant(self.agent.kind, self.agent.maker).build(
             problem, self.agent.settings
         )
-        return rehearse(agent, environment, self.agent.kind)
+        return rehearse(agent, environment, self.agent.kind, self.kl_penalty)
 
 
 @dataclass(frozen=True)
@@ -120,13 +136,15 @@ def read_experiment(path: Path) -> Experiment:
     count = len(environments) * len(efforts) * len(agents)
     if not 0 < count <= MAX_CELLS:
         raise InputError(f"{path} has {count:,} cells; it must have 1 to {MAX_CELLS:,}")
-    grid = itertools.product(environments, dict.fromkeys(efforts), agents)
-    cells = [Cell(environment, agent, effort) for environment, effort, agent in grid]
-    for cell in cells:
+    penalty, cells = checked_penalty(file.kl_penalty, str(path)), []
+    for world, effort in itertools.product(environments, dict.fromkeys(efforts)):
         try:
-            cell.build()
+            problem = under_penalty(world.environment(), penalty).problem(effort.horizon)
+            for agent in agents:
+                cells.append(Cell(world, agent.facing(problem), effort, penalty))
+                cells[-1].build()
         except InputError as error:
-            raise InputError(f"environment {cell.environment.label()!r}: {error}") from None
+            raise InputError(f"environment {world.label()!r}: {error}") from None
     return Experiment(file.title, text, cells)
 
 
@@ -140,12 +158,11 @@ def _variants(tables: list[dict[str, Any]], section: str, folder: Path) -> list[
                 raise unknown("key", key, RESERVED, where)
         if kind is None:
             raise InputError(f"{where} needs the key 'kind', such as kind = \"ole\"")
-        given = {key: table[key] for key in RESERVED if key in table}
-        heading = validate(Heading, {"kind": kind, "name": kind} | given, where)
+        named = {key: table[key] for key in RESERVED if key in table}
+        heading = validate(Heading, {"kind": kind, "name": kind} | named, where)
         find = registry.agent_class if section == "agents" else registry.environment_class
         maker: Any = find(heading.kind, [folder])
         options = maker.Options if section == "agents" else maker
-        preset = registry.preset(heading.kind)
         fixed = {key: value for key, value in table.items() if key not in RESERVED}
         for key, values in heading.sweep.items():
             if key in fixed or not values:
@@ -154,11 +171,12 @@ def _variants(tables: list[dict[str, Any]], section: str, folder: Path) -> list[
             raise InputError(f"{where} sweeps past the limit of {MAX_CELLS:,} cells")
         for point in itertools.product(*heading.sweep.values()):
             swept = dict(zip(heading.sweep, point, strict=True))
-            settings = validate(options, preset | fixed | swept, where, RESERVED).model_dump(
-                mode="json"
-            )
-            swept = {key: settings[key] for key in swept}
-            variant = Variant(heading.name, heading.kind, settings, swept, maker)
+            given = fixed | swept
+            whole = registry.with_preset(heading.kind, given, None)
+            checked = validate(options, whole, where, RESERVED)
+            settings = checked.model_dump(mode="json")
+            swept = {key: settings.get(key, getattr(checked, key)) for key in swept}
+            variant = Variant(heading.name, heading.kind, settings, swept, maker, given)
             if variants.setdefault(variant.label(), variant) is not variant:
                 raise InputError(f"{where} repeats {variant.label()!r}; give each its own name")
     return list(variants.values())

@@ -38,6 +38,7 @@ def _panel(cell: Cell, summary: dict[str, Any], without: str = "") -> tuple[str,
     """The title of the cell's panel, and its curve: pair regret where there is a free pair."""
     title = cell.environment.label(without)
     title += "" if without == "horizon" else f", T = {cell.effort.horizon:,}"
+    title += "" if cell.kl_penalty is None else f", KL penalty {cell.kl_penalty:g}"
     if "pair_regret_curve" in summary:
         return f"{title} (pair regret)", summary["pair_regret_curve"]
     return title, summary["curve"]

@@ -61,7 +61,7 @@ def run_experiment(
 
 def _labels(cell: Cell) -> Record:
     names = {"environment": cell.environment.label(), "agent": cell.agent.label()}
-    return {"cell": cell.identity} | names | cell.effort.model_dump()
+    return {"cell": cell.identity} | names | cell.heading
 
 
 def _figures(summary: Record) -> Record:

@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from dataclasses import replace
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
 from ole.core.own_code import is_ours
+from ole.core.penalty import Penalised
 from ole.core.pytrees import as_pytree
 from ole.experiments import simulator
 from ole.experiments.cluster import Cluster
@@ -51,6 +53,8 @@ def _play_packed(packed: bytes, effort: Mapping[str, int], expected: Mapping[str
                 f"a worker has {name} {found}, where this machine has {expected[name]}"
             )
     agent, environment = cloudpickle.loads(packed)
+    if isinstance(environment, Penalised):
+        environment = replace(environment, plain=as_pytree(environment.plain))
     return play_cell((as_pytree(agent), as_pytree(environment)), effort, None)
 
 

@@ -44,7 +44,7 @@ class Chain:
     def update(
         self, state: State, key: Array, t: Array, context: Any, pair: Array, won: Array
     ) -> State:
-        """Take in a comparison, and move every particle by one Langevin step."""
+        """Take in a comparison, and move every particle by a Langevin step."""
         s, loss, active = self.settings, self.loss, self.active(t)
         noise_key, store_key, batch_key, spare_key = (substream(key, use) for use in range(4))
         now = Round(
@@ -62,7 +62,11 @@ class Chain:
         def stepped() -> State:
             draw = layout.draw_noise(noise_key, loss.model.size, self.capacity, s.noise)
             draws = (layout.unpack_noise(each, self.capacity) for each in (draw, state.last_noise))
-            moved = self._moved(state, now, pull, metric, langevin.integrated(s.integrator, *draws))
+            noise, moved, pulled = langevin.integrated(s.integrator, *draws), state, pull
+            for _ in range(s.drift_steps - 1):
+                moved = self._moved(moved, now, pulled, metric, jnp.zeros_like(noise))
+                pulled = self.prior.pull(moved.particles, now)
+            moved = self._moved(moved, now, pulled, metric, noise)
             # Euler never reads the stored draw, but storing it stops XLA from computing it twice.
             return moved._replace(last_noise=draw, weights=loss.weights(moved))
 

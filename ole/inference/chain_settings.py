@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from ole.core.settings import Positive
+from ole.core.settings import NonNegative, Positive, added
 from ole.inference.langevin import Integrator
 from ole.inference.layout import Noise
 from ole.inference.models import ModelSettings
@@ -17,13 +17,15 @@ class ChainSettings(ModelSettings):
     temperature: Positive = 1.0  # β
     update: Literal["replay", "online"] = "replay"
     radius: Positive = 10.0  # B, in units of σ₀·√parameters
-    prior: Literal["auto", "learned", "gaussian", "box"] = "auto"  # learned, where it can be
+    prior: Literal["auto", "learned", "gaussian", "box", "ridge"] = "auto"  # learned, if it can be
     first_scale: Positive = 0.4  # the σ₀ that a learned prior starts from, and leans towards
+    ridge: NonNegative = added(0.0)  # λ of prior=ridge; 0: the least that its theorem allows
 
     # The step
     step_size: Positive = 0.7  # η₀
     step_schedule: Decay = "constant"
     step_interval: int = Field(0, ge=0, le=10**4)  # in rounds; 0: the chain's own
+    drift_steps: int = added(1, ge=1, le=100)  # in a round; only the last has noise
     preconditioned: bool = True
     preconditioner: Literal["auto", "curvature", "bound"] = "auto"  # curvature, where it can be
     integrator: Integrator = "leimkuhler-matthews"
@@ -53,8 +55,11 @@ class ChainSettings(ModelSettings):
             self.particles % 2 or self.particle_schedule != "constant"
         ):
             raise ValueError("balanced noise needs a constant, even number of particles")
-        if self.prior == "box" and (self.update == "online" or self.gradient == "minibatch"):
-            raise ValueError("the box prior needs update=replay and an exact gradient")
+        if self.noise == "axes" and self.particle_schedule != "constant":
+            raise ValueError("noise=axes needs a constant number of particles")
+        is_inexact = self.update == "online" or self.gradient == "minibatch"
+        if self.prior in ("box", "ridge") and is_inexact:
+            raise ValueError(f"the {self.prior} prior needs update=replay and an exact gradient")
         if self.step_interval > 1 and self.particle_schedule != "constant":
             raise ValueError("a growing ensemble needs a step_interval of 1")
         if self.update == "online" and self.gradient != "auto":

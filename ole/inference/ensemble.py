@@ -33,6 +33,12 @@ def upside(logits: Array) -> Array:
     return logits + jnp.sqrt(logits**2 + 4) - 2
 
 
+def logit_of_upside(values: Array) -> Array:
+    """The inverse of `upside`."""
+    shifted = jnp.maximum(values + 2, 1e-6)
+    return shifted / 2 - 2 / shifted
+
+
 def optimistic_index(mean: Array, variance: Array, optimism: ArrayLike) -> Array:
     """Eq. 4.1, with κ = `optimism`."""
     return mean + optimism * jnp.sqrt(variance)

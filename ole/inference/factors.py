@@ -1,9 +1,10 @@
 """Each run's matrix factorisations, in float32.
 
-They go one run at a time: jaxlib shares a batch among threads that other blocks of runs hold, and
-deadlocks.
+Those of LAPACK go one run at a time: jaxlib shares a batch among threads that other blocks of runs
+hold, and deadlocks.
 """
 
+import jax
 import jax.numpy as jnp
 from jax import Array
 from jax.custom_batching import sequential_vmap
@@ -22,6 +23,23 @@ def inverse_root(matrix: Array) -> Array:
     """An R with R·Rᵀ = matrix⁻¹."""
     lower = jnp.linalg.cholesky(definite(matrix))
     return solve_triangular(lower, jnp.eye(len(matrix), dtype=matrix.dtype), lower=True).T
+
+
+def triangular_root(matrices: Array) -> Array:
+    """The lower Cholesky factor of each inverse. Runs are last, and all are eliminated at once."""
+    size = len(matrices)
+    places = jnp.arange(size)[:, None]
+
+    def eliminate(number: Array, parts: tuple[Array, Array]) -> tuple[Array, Array]:
+        (rest, root), last = parts, size - 1 - number
+        row, pivot = rest[last], rest[last, last]
+        shares = jnp.where(places < last, row / pivot, 0)
+        root = root - root[:, last, None] * shares
+        root = jnp.where(places == last, root * jax.lax.rsqrt(pivot), root)
+        return rest - row[:, None] * shares, root
+
+    identity = jnp.broadcast_to(jnp.eye(size, dtype=matrices.dtype)[..., None], matrices.shape)
+    return jax.lax.fori_loop(0, size, eliminate, (matrices, identity), unroll=size <= 3)[1]
 
 
 solve = sequential_vmap(jnp.linalg.solve)

@@ -10,12 +10,13 @@ from typing import Literal
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
 from ole.core.random_keys import normal_from
 
-Noise = Literal["gaussian", "sign", "balanced"]
+Noise = Literal["gaussian", "sign", "balanced", "axes"]
 WORD_BITS = 32
 LONGEST_SHORT = 32  # of an axis; along a longer one XLA vectorises by itself
 SMALL_PRODUCT = 8192  # multiplications
@@ -78,12 +79,22 @@ def at_most(length: ArrayLike, vectors: Array) -> Array:
     return vectors * jnp.minimum(1, length * jax.lax.rsqrt(sum_along(vectors**2, 0) + 1e-30))
 
 
+def axis_noise(parameters: int, particles: int) -> Array:
+    """±√d along each axis in turn. Across 2d particles, its mean is 0 and its covariance I."""
+    slots = np.arange(particles)
+    is_own = np.arange(parameters)[:, None] == slots // 2 % parameters
+    return jnp.asarray(is_own * (-1) ** slots * parameters**0.5, jnp.float32)
+
+
 def draw_noise(key: Array, parameters: int, particles: int, kind: Noise) -> Array:
     """A step's noise in its compact form, for `unpack_noise`.
 
     Signs cost one random bit each. They have the Gaussian's first three moments, which is all
     that a first-order scheme uses. Balanced signs are opposite in the ensemble's two halves.
     """
+    if kind == "axes":
+        noise = axis_noise(parameters, particles)
+        return per_run(lambda _: noise, key)
 
     def word(number: Array) -> Array:
         return per_run(lambda k: jax.random.bits(jax.random.fold_in(k, number), (), "uint32"), key)

@@ -92,6 +92,18 @@ class Roots(NamedTuple):
 
 
 @pytree
+class WholeBound(Preconditioner):
+    """For `Continued`: the greatest Hessian that the target can have, V/4 at temperature 1."""
+
+    def adapted(self, loss: Any, state: State, now: Round, pull: Pull) -> tuple[State, Metric]:
+        size = loss.model.size
+        of_prior = pull.precision * jnp.eye(size, dtype=jnp.float32)[..., None]
+        bound = now.weight * btl.MAX_CURVATURE * loss.design(state, now.t) + of_prior
+        root = factors.triangular_root(bound)
+        return state, Roots(jnp.moveaxis(root, -1, matrices.runs_axis(size)))
+
+
+@pytree
 class WholeCurvature(Preconditioner):
     """For a linear model, `Counted` or `Expanded`. The matrix takes in each comparison, and is
     rebuilt four times each doubling of the rounds; twice, where steps are rarer than rounds.

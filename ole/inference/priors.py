@@ -13,7 +13,7 @@ from ole.core.pytrees import pytree
 from ole.inference import ensemble
 from ole.inference.chain_settings import ChainSettings
 from ole.inference.factors import RESOLUTION, inverse_root
-from ole.inference.layout import largest, sum_along, zero_at
+from ole.inference.layout import axis_noise, largest, sum_along, zero_at
 from ole.inference.state import Round
 
 LEAST_SCALE, GREATEST_SCALE = 0.2, 5.0  # of a reward about the arms' mean
@@ -89,6 +89,19 @@ class Box(ChainPrior):
 
     def shown(self, rewards: Array) -> Array:
         return zero_at(self.baseline, rewards)
+
+
+@pytree
+class Ridge(ChainPrior):
+    """The energy λ‖θ‖²/8 of theorem-5.1/linear, so σ₀ = 2/√λ. No ball confines the particles."""
+
+    confine = staticmethod(lambda particles: particles)
+
+    def first(self, draws: Array) -> Array:
+        """Where one step from 0 leads, before any comparison."""
+        if self.settings.noise == "axes":
+            draws = jnp.broadcast_to(axis_noise(*draws.shape[:2])[..., None], draws.shape)
+        return 2**0.5 * draws
 
 
 def learned_scale(offsets: Array, active: Array | None, free: int, first: float) -> Array:

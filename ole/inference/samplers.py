@@ -7,7 +7,7 @@ import jax
 import numpy as np
 
 from ole.core.problem import Problem, bandit
-from ole.inference import losses, preconditioners, priors
+from ole.inference import linear, losses, preconditioners, priors
 from ole.inference.chain import Chain
 from ole.inference.chain_settings import ChainSettings
 from ole.inference.layout import LONGEST_SHORT
@@ -20,6 +20,15 @@ CONVEX = "a tabular or linear model, and update=replay"
 def compose_chain(problem: Problem, settings: ChainSettings, keep_common_shift: bool) -> Chain:
     """Comparisons cannot see a shift common to all rewards, so a chain may leave it out."""
     model = choose_model(settings, problem.arms, problem.dimension)
+    require(
+        settings.noise != "axes" or settings.particles % (2 * model.size) == 0,
+        f"noise=axes needs a multiple of {2 * model.size} particles, two for each parameter",
+    )
+    if settings.prior == "ridge":
+        return _ridge_chain(problem, settings, model)
+    require(
+        not settings.ridge and settings.drift_steps == 1, "ridge and drift_steps need prior=ridge"
+    )
     s = _settled(settings, problem, model)
     if s.prior == "learned":
         problem, model = _with_white_features(problem, model)
@@ -48,6 +57,27 @@ def compose_chain(problem: Problem, settings: ChainSettings, keep_common_shift: 
     if not s.preconditioned:
         metric = preconditioners.Preconditioner
     return Chain(s, loss(problem, s, model, buffer), prior, metric())
+
+
+def _ridge_chain(problem: Problem, s: ChainSettings, model: Model) -> Chain:
+    """That of theorem-5.1/linear."""
+    require(model.linear, "prior=ridge needs a tabular or linear model")
+    require(s.preconditioner != "curvature", "prior=ridge has preconditioner=bound")
+    require(not s.prior_scale, "prior=ridge takes its scale from ridge, not from prior_scale")
+    ridge = s.ridge or 4 * linear.norm_bounds(problem, model)[0] ** 2
+    questions = linear.all_questions(problem, model)
+    buffer = 0 if questions is not None else problem.horizon or s.buffer
+    require(
+        buffer <= s.buffer,
+        f"each round reads every earlier comparison, and the buffer holds {s.buffer:,}. Give the "
+        "environment a finite set of contexts, such as contexts=16, or raise buffer to the horizon",
+    )
+    settled = {"ridge": ridge, "prior_scale": 2 / ridge**0.5, "step_interval": s.step_interval or 1}
+    s = s.model_copy(update=settled | {"preconditioner": "bound", "gradient": "exact"})
+    metric = preconditioners.WholeBound if s.preconditioned else preconditioners.Preconditioner
+    return Chain(
+        s, linear.Continued(problem, s, model, buffer, questions), priors.Ridge(s), metric()
+    )
 
 
 def _settled(s: ChainSettings, problem: Problem, model: Model) -> ChainSettings:

@@ -31,12 +31,23 @@ def size(kind: Growth, first: int, capacity: int, first_episode: int, t: Array) 
     return jnp.clip(wanted, min(first, 2), capacity).astype(jnp.int32)
 
 
+def _log_confidence(horizon: ArrayLike, delta: ArrayLike) -> Array:
+    """ln(1/δ), where a δ of 0 stands for 1/T."""
+    return jnp.where(delta, -jnp.log(delta), jnp.log(horizon))
+
+
 def union_optimism(arms: int, horizon: ArrayLike, delta: ArrayLike) -> Array:
     """κ / κ₀ = √ln(2KT/δ), which pays for a union bound over arms, counts and both sides."""
-    log_horizon = jnp.log(horizon)
-    return jnp.sqrt(
-        jnp.log(2 * arms) + log_horizon + jnp.where(delta, -jnp.log(delta), log_horizon)
-    )
+    return jnp.sqrt(jnp.log(2 * arms) + jnp.log(horizon) + _log_confidence(horizon, delta))
+
+
+def ellipsoid_optimism(
+    dimension: int, particles: int, horizon: ArrayLike, delta: ArrayLike, pull: ArrayLike
+) -> Array:
+    """κ / κ₀ = E·√((N − 1)/N), for the confidence ellipsoid's radius E in theorem-5.1/linear."""
+    potential = dimension * jnp.log1p(horizon / (4 * dimension))
+    noise = jnp.sqrt(potential / 4 + _log_confidence(horizon, delta) / 2)
+    return (4 / 3 * (4 * noise + pull) + 1 / 4) * (1 - 1 / particles) ** 0.5
 
 
 def log_optimism(t: Array) -> Array:

@@ -64,7 +64,7 @@ class ByAgent:
             f"another agent than ole, or one with these settings, takes at most {MAX_DIMENSION:,} "
             f"features, not {problem.dimension:,}",
         )
-        self.settings = dict(entrant.options(_live_defaults(entrant, own) | own))
+        self.settings = dict(entrant.options(_live_defaults(entrant, own) | own, problem))
         agent = entrant.build(problem, self.settings if entrant.keys else {})
         self._agent, self._problem = rehearse_alone(agent, problem, entrant.name), problem
         self._keys, self._asked = run_keys(seed, 1), 0
