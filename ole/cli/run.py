@@ -34,6 +34,11 @@ def run(
         console().print(
             f"{len(result['cells'])} cells, {result['reused']} reused; results in {out}"
         )
+    for cell in result["cells"]:
+        if unmet := cell.get("unmet_hypothesis"):
+            warn(
+                f"warning: no theorem covers {cell['agent']!r} in {cell['environment']!r}: {unmet}"
+            )
     if diverged := sum(cell["diverged"] for cell in result["cells"]):
         warn(f"warning: {diverged} runs diverged and are left out of the means")
 

@@ -94,6 +94,8 @@ def simulate(
     else:
         _print_table(result)
     for name, summary in result["agents"].items():
+        if summary.unmet_hypothesis:
+            warn(f"warning: no theorem covers {name} here: {summary.unmet_hypothesis}")
         if summary["diverged"]:
             warn(
                 f"warning: {summary['diverged']} of {runs} runs of {name} diverged and are left "

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from ole import registry
+from ole.bandits.hypotheses import unmet_hypothesis
 from ole.core.interfaces import Environment
 from ole.core.penalty import checked_penalty, under_penalty
 from ole.core.settings import Settings, unknown, validate
@@ -67,7 +68,9 @@ def simulate(
             progress(share / len(games))
 
     results = {
-        label: AgentResult.of(simulator.play(*game, **dict(effort), progress=report))
+        label: AgentResult.of(
+            simulator.play(*game, **dict(effort), progress=report), unmet_hypothesis(*game)
+        )
         for label, game in games.items()
     }
     heading = effort.model_dump() | judged.facts()

@@ -38,7 +38,7 @@ class AgentResult(dict[str, Any]):
     """Each run's final cost by name, such as `regret`; NaN where the run diverged."""
 
     @classmethod
-    def of(cls, played: "Played") -> "AgentResult":
+    def of(cls, played: "Played", unmet: str | None = None) -> "AgentResult":
         result, sound = cls(), ~played.diverged
         names = sorted(played.costs, key=lambda name: name != "regret")
         result.costs = {name: np.where(sound, played.costs[name][-1], np.nan) for name in names}
@@ -54,6 +54,8 @@ class AgentResult(dict[str, Any]):
         result["diverged"] = int(played.diverged.sum())
         result["rounds_per_second"] = int(played.times[-1]) * len(sound) / played.seconds
         result["compile_seconds"] = played.compile_seconds
+        if unmet:
+            result["unmet_hypothesis"] = unmet
         return result
 
     @property
@@ -85,6 +87,11 @@ class AgentResult(dict[str, Any]):
     def diverged(self) -> int:
         """How many runs diverged."""
         return self["diverged"]
+
+    @property
+    def unmet_hypothesis(self) -> str | None:
+        """Why the theorem of `ole-proved` or `ole-finite` does not cover this environment."""
+        return self.get("unmet_hypothesis")
 
 
 class Simulation(dict[str, Any]):

@@ -9,6 +9,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from ole.bandits.hypotheses import unmet_hypothesis
 from ole.core.own_code import is_ours
 from ole.core.penalty import Penalised
 from ole.core.pytrees import as_pytree
@@ -25,7 +26,7 @@ WATCH_SECONDS = 1
 
 def play_cell(game: tuple[Any, Any], effort: Mapping[str, int], report: Report | None) -> Record:
     outcome = simulator.play(*game, effort["horizon"], effort["runs"], effort["seed"], report)
-    result = AgentResult.of(outcome)
+    result = AgentResult.of(outcome, unmet_hypothesis(*game))
     finals = {
         name: [None if np.isnan(x) else x for x in values.tolist()]
         for name, values in result.costs.items()

@@ -1,5 +1,6 @@
 """The loss of theorem-5.1/linear, and what its ridge needs to know of a problem."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import jax
@@ -60,25 +61,30 @@ class Continued(Loss):
         return t if self.questions is not None else jnp.minimum(t, self.buffer)
 
     def gradient(self, state: State, now: Round) -> Gradient:
-        def terms(particles: Array, columns: Array, pulls: Any, wins: Array) -> Array:
-            excess = pulls * btl.continued_chance(particles.T @ columns) - wins
-            return columns @ excess.T
+        def excess(particles: Array, columns: Array, pulls: Array, wins: Array) -> Array:
+            return pulls * btl.continued_chance(particles @ columns) - wins
 
-        return self._summed(terms, state, now.t), None
+        return self._summed(excess, state, now.t), None
 
     def design(self, state: State, t: Array) -> Array:
         """Σ x·xᵀ, with runs last. A running sum would drift in float32."""
-        return self._summed(lambda _, columns, pulls, wins: columns * pulls @ columns.T, state, t)
+        return self._summed(lambda _, columns, pulls, wins: pulls * columns, state, t)
 
-    def _summed(self, terms: Any, state: State, t: Array) -> Array:
-        def of_one_run(particles: Array, data: Any) -> Array:
-            if self.questions is not None:
-                return terms(particles, self.questions, *data)
+    def _summed(self, weights: Callable[..., Array], state: State, t: Array) -> Array:
+        """Σ weight·x over the questions, for each row of weights: (size, rows, runs)."""
+        particles = state.particles.T
+        if self.questions is not None:  # One product for all runs is twice as fast as one for each.
+            counts = (each[:, None] for each in state.data)
+            return (weights(particles, self.questions, *counts) @ self.questions.T).T
+
+        def of_one_run(particles: Array, comparisons: Any) -> Array:
             return histories.summed(
-                lambda rows, won: terms(particles, rows.T, 1, won), data.comparisons, self.count(t)
+                lambda rows, won: weights(particles, rows.T, 1, won) @ rows,
+                comparisons,
+                self.count(t),
             )
 
-        return jax.vmap(of_one_run, (2, 0), 2)(state.particles, state.data)
+        return jax.vmap(of_one_run)(particles, state.data.comparisons).T
 
 
 def _tables(problem: Problem, model: Model) -> np.ndarray | None:

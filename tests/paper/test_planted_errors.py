@@ -112,6 +112,12 @@ ERRORS = {
             "theory.upper_bounds.gaussian_particles", lambda count: count / 100
         ),
     },
+    "linear_invariants": {"noise doubled": agent("ole-proved", "ole-proved", temperature=4.0)},
+    "linear_bounds": {"optimism tenfold": agent("ole-proved", "ole-proved", optimism=3.9)},
+    "linear_penalised": {"optimism tenfold": agent("ole-proved", "ole-proved", optimism=3.9)},
+    "finite_penalised": {
+        "no true function": agent("ole-finite", "ole-finite", functions=[[1, 0], [0.5, 0.5]])
+    },
     "episodic_identities": {"action values 1% high": formula(EPISODIC_VALUES, lambda q: q * 1.01)},
     "discounted_identity": {
         "the worst action as optimal": formula(

@@ -4,6 +4,12 @@ Each takes `(seed, full)` and returns whether it agreed, with one sentence of me
 JAX is imported on the first call.
 """
 
+from proofs_checks.evidence.simulations.contexts import (
+    finite_penalised,
+    linear_bounds,
+    linear_invariants,
+    linear_penalised,
+)
 from proofs_checks.evidence.simulations.ensembles import (
     information_ratio,
     posterior_match,
@@ -30,10 +36,14 @@ __all__ = [
     "discounted_identity",
     "episodic_identities",
     "exp3_bound",
+    "finite_penalised",
     "finite_time_lower_bounds",
     "hard_family_growth",
     "horizon_one",
     "information_ratio",
+    "linear_bounds",
+    "linear_invariants",
+    "linear_penalised",
     "logarithmic_growth",
     "ole_bounds",
     "ole_gaussian_noise",

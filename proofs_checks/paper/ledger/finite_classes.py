@@ -1,6 +1,7 @@
 """What is true of OLE over any finite class, with contexts and exact sampling."""
 
-from proofs_checks.authoring import claim
+from proofs_checks.authoring import Trial, claim
+from proofs_checks.evidence import simulations
 from proofs_checks.kernel.claims import CoqProof
 
 SETTING = (
@@ -51,6 +52,7 @@ SHORTFALL = (
     "the posterior is the usual one for tempered likelihoods, by Hellinger distances.",
     constant="26·η·exp(4η)·(1 + 2κ²)·ln M",
     pages=["contexts-theorems"],
+    trials=[Trial("simulation", simulations.finite_penalised)],
 )
 def penalised() -> CoqProof:
     return CoqProof(

@@ -1,6 +1,7 @@
 """What is true of OLE for linear rewards with contexts, with particles that take Langevin steps."""
 
-from proofs_checks.authoring import claim
+from proofs_checks.authoring import Trial, claim
+from proofs_checks.evidence import simulations
 from proofs_checks.kernel.claims import CoqProof
 from proofs_checks.paper.ledger.finite_classes import OBJECTIVE, SHORTFALL
 
@@ -79,6 +80,8 @@ GREEDY = (
     "gap_within_width",
 )
 ROOT = ("Apply the Cauchy–Schwarz inequality.", "Σ B·w ≤ B·√(TQ)", "widths_sum_to_root")
+INVARIANTS = Trial("simulation", simulations.linear_invariants)
+TRIALS = [INVARIANTS, Trial("simulation", simulations.linear_bounds)]
 
 
 @claim(
@@ -92,6 +95,7 @@ ROOT = ("Apply the Cauchy–Schwarz inequality.", "Σ B·w ≤ B·√(TQ)", "wid
     reading=READING,
     constant="B·√(TQ)",
     pages=["contexts-theorems"],
+    trials=TRIALS,
 )
 def without_gaps() -> CoqProof:
     return CoqProof([*CONFIDENCE, GREEDY, ROOT])
@@ -108,6 +112,7 @@ def without_gaps() -> CoqProof:
     reading=READING,
     constant="B²Q/Δ",
     pages=["contexts-theorems"],
+    trials=TRIALS,
 )
 def with_a_gap() -> CoqProof:
     last = (
@@ -132,6 +137,7 @@ def with_a_gap() -> CoqProof:
     "paper cites, use optimism in this way for numeric rewards.",
     constant="η·B²·Q/2 + 4δT",
     pages=["contexts-theorems"],
+    trials=[INVARIANTS, Trial("simulation", simulations.linear_penalised)],
 )
 def with_penalty() -> CoqProof:
     return CoqProof(
