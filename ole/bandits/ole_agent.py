@@ -42,6 +42,12 @@ class Ole(Agent):
     @classmethod
     def create(cls, problem: object, settings: OleSettings) -> Self:
         problem = bandit(problem)
+        has_misfit = problem.dimension > 0 and not problem.linear
+        require(
+            not (settings.prior == "box" and problem.baseline is None and has_misfit),
+            "the rewards are not known to be linear in the features, and the theorem for a table "
+            "of rewards needs a fixed baseline",
+        )
         chain = compose_chain(problem, settings, keep_common_shift=settings.index == "reward")
         s: Any = chain.settings
         require(

@@ -116,7 +116,7 @@ def norm_bounds(problem: Problem, model: Model) -> tuple[float, float]:
         require(
             problem.weight_norm is not None and problem.feature_norm is not None,
             "these contexts are not known to have linear rewards, with bounded features and "
-            "weights, as its theorem needs. To play all the same, set prior=ridge, ridge and pull",
+            "weights, as its theorem needs. To play all the same, set ridge and pull",
         )
         return 2 * problem.feature_norm, problem.weight_norm
     rows = np.asarray(_tables(problem, model), float)[0]

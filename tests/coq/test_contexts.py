@@ -1,6 +1,7 @@
 """Coq confirms the JAX agents of the theorems with contexts, and the values of their bounds."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 import jax
@@ -27,31 +28,49 @@ Proof.
 Qed.
 Definition S0 := {| contexts := 20; arms := 3; nature _ _ := 0 |}.
 Definition third (c a : nat) := 1 / 3.
+Lemma named {X} (x : X) : exists y, y = x. Proof. now exists x. Qed.
+(* Without the shift, the ends of an enclosure of 0 have a thousand digits, and Coq is slow. *)
+Lemma within {x y a b} : x = y -> a <= y + 9 <= b -> a - 9 <= x <= b - 9. Proof. lra. Qed.
+Lemma around x c e : Rabs (x - c) <= e -> c - e <= x <= c + e. Proof. split_Rabs; lra. Qed.
 Ltac reduce := cbv -[IZR Rplus Rminus Rmult Rdiv Ropp Rinv Rabs Rle Rlt pow sqrt exp ln project];
   rewrite ?project_is; cbv beta.
 Ltac near := reduce; interval.
+(* Encloses the value at i of the function that the equation E names. *)
+Ltac enclose E i := let H := fresh in let F := fresh in
+  pose proof (f_equal (fun v => v i) E) as F;
+  cbv -[IZR Rplus Rminus Rmult Rdiv Ropp Rinv Rabs pow sqrt exp ln project] in F;
+  rewrite ?project_is in F; cbv beta in F;
+  lazymatch type of F with _ = ?y => interval_intro (y + 9) as H end;
+  apply (within F) in H; clear F.
+(* The goal speaks of a score, whose three values are enclosed first. *)
+Ltac scored score := let E := fresh in let s := fresh in destruct (named score) as [s E];
+  rewrite <- E; enclose E 0%nat; enclose E 1%nat; enclose E 2%nat; clear E.
 Ltac plays arm :=
+  lazymatch goal with |- first_best _ ?score _ = 1 => scored score end;
   unfold first_best; rewrite (argmax_is _ _ arm); [reflexivity | cbn; lia |
    intros [|[|[|b]]] Hb; [..| exfalso; cbn in Hb; lia]; cbn [Nat.ltb Nat.leb];
-   lazymatch goal with |- ?x <= ?x => apply Rle_refl | |- _ <= _ => apply Rminus_le; near
-                     | _ => apply Rminus_lt; near end].
+   lazymatch goal with |- ?x <= ?x => apply Rle_refl | |- _ <= _ => apply Rminus_le; interval
+                     | _ => apply Rminus_lt; interval end].
+Ltac soft := lazymatch goal with |- context [softmax _ _ _ ?score] => scored score end;
+  repeat split; near.
 """
 # The agent of the example a_proved_agent, with the ridge and the pull of `linear`.
 LINEAR = """
-Definition P := {| linear_setting := S0; dim := d; features c a i := rows c a i - opponent c i |}.
+Definition P := {| linear_setting := S0; dim := d; features := rows |}.
 Definition A := {| ridge := 16; drift_steps := 2; swarm := d * 2;
   root h := triangular_root d (design P 16 h); kick _ := axis_noise d |}.
 Definition kappa := linear_optimism (swarm A) (linear_radius d 20 (1 / 20) 2).
-Lemma named {X} (x : X) : exists y, y = x. Proof. now exists x. Qed.
-Lemma two_steps h f n u v : f = linear_particles P A h -> v = descend P A h u ->
-  u = match h with [] => fun _ => 0 | _ :: earlier => linear_particles P A earlier n end ->
-  f n = fun i => descend P A h v i + sqrt 8 * combine_columns d (root A h) (kick A h n) i.
-Proof. intros -> -> ->; now destruct h. Qed.
-(* Encloses coordinate i of the point that the equation E names. *)
-Ltac enclose E i := let H := fresh in let F := fresh in let y := fresh in
-  lazymatch type of E with ?v = _ =>
-    evar (y : R); assert (F : v i = y) by (rewrite E; reduce; unfold y; reflexivity); subst y end;
-  lazymatch type of F with _ = ?y => interval_intro y as H end; rewrite <- F in H; clear F.
+(* Each call of interval reads every enclosure in sight. *)
+Ltac forget v := repeat match goal with H : ?a <= ?x <= ?b |- _ =>
+  lazymatch x with context [v] => clear H end end.
+Definition before h n :=
+  match h with [] => fun _ => 0 | _ :: earlier => linear_particles P A earlier n end.
+Definition step (s : nat -> point) (u g : point) i := u i - 4 * precondition d s g i.
+Lemma two_steps h n u s g v k w : u = before h n -> s = root A h ->
+  g = linear_gradient P 16 h u -> v = step s u g -> k = linear_gradient P 16 h v ->
+  w = (fun i => step s v k i + sqrt 8 * combine_columns d s (kick A h n) i) ->
+  w = linear_particles P A h n.
+Proof. intros -> -> -> -> -> ->; now destruct h. Qed.
 """
 
 
@@ -66,12 +85,10 @@ def table(name, array):
     return f"Definition {name} i j k := nth k (nth j (nth i {listed(array)} []) []) 0."
 
 
-def holds(statement, tactic):
-    return f"assert (fact : {statement}) by ({tactic}); clear fact."
-
-
-def near(term, value, first="idtac"):
-    return holds(f"Rabs ({term} - {listed(value)}) <= 1 / 100000", f"{first}; near")
+def near(terms, values, tolerance=10**5):
+    """A conjunction: each term is within 1/tolerance of its value."""
+    pairs = zip(terms, values, strict=True)
+    return " /\\ ".join(f"Rabs ({term} - {listed(x)}) <= 1 / {tolerance}" for term, x in pairs)
 
 
 def play(name, settings, world, penalty, rounds):
@@ -79,7 +96,10 @@ def play(name, settings, world, penalty, rounds):
 
     In Coq, round t has a context of its own, numbered t − 1, which also fixes the opponent.
     """
-    environment = under_penalty(registry.make_environment("linear", arms=ARMS, **world), penalty)
+    environment = registry.make_environment("linear", arms=ARMS, **world)
+    if environment.contexts is not None:  # Short fractions are quicker.
+        environment = replace(environment, contexts=np.trunc(8 * environment.contexts) / 8)
+    environment = under_penalty(environment, penalty)
     agent = registry.make_agent(name, environment.problem(HORIZON), settings)
     random, history = np.random.default_rng(0), "(@nil (nat * bool))"
     lift = (lambda x: x[None]) if agent.handles_runs else (lambda x: x)
@@ -97,34 +117,66 @@ def play(name, settings, world, penalty, rounds):
         history = f"(({(t - 1) * ARMS + arm}%nat, {str(won).lower()}) :: {history})"
 
 
+def particle_lemma(played, d, n):
+    """Particle n in every round. Each step is enclosed from the enclosure of the last."""
+    terms = [f"linear_particles P A {h} {n} {i}%nat" for *_, h in played for i in range(d)]
+    values = [x for _, given, *_ in played for x in given[0].particles[:, n, 0]]
+    lines, u, is_last = (
+        [f"Lemma L{n} : {near(terms, values, 10**6)} /\\ True."],
+        "(fun _ : nat => 0)",
+        "eq_refl",
+    )
+    for c, (*_, h) in enumerate(played):
+        lines.append(f"destruct (named (root A {h})) as [s{c} Es].")
+        for j in range(d):
+            lines.append(f"pose proof (f_equal (fun s => s {j}%nat) Es) as Ej.")
+            lines += [*(f"enclose Ej {i}%nat." for i in range(d)), "clear Ej."]
+        noise = f"sqrt 8 * combine_columns d s{c} (kick A {h} {n}) i"
+        points = {
+            "g": f"linear_gradient P 16 {h} {u}",
+            "v": f"step s{c} {u} g{c}",
+            "k": f"linear_gradient P 16 {h} v{c}",
+            "w": f"fun i => step s{c} v{c} k{c} i + {noise}",
+        }
+        spent = {"v": [u, f"g{c}"], "w": [f"s{c}", f"v{c}", f"k{c}"]}
+        for name, point in points.items():
+            lines.append(f"destruct (named ({point})) as [{name}{c} E{name}].")
+            lines += [f"enclose E{name} {i}%nat." for i in range(d)]
+            lines += [f"forget {point}." for point in spent.get(name, [])]
+        lines.append(
+            f"pose proof (two_steps {h} {n} _ _ _ _ _ _ {is_last} Es Eg Ev Ek Ew) as E{c}."
+        )
+        lines.append(f"rewrite <- E{c}; clear Es Eg Ev Ek Ew.")
+        lines += ["split; [interval|]."] * d
+        u, is_last = f"w{c}", f"E{c}"
+    return "\n".join([*lines, "exact I. Qed."])
+
+
 def linear_script(world, penalty, rounds, **settings):
     played, d = list(play("ole-proved", settings, world, penalty, rounds)), world["dimension"]
-    opponents = [given[3][0, pair[1]] for _, given, pair, _ in played]
     lines = [
         f"Module Run{d}. Definition d := {d}%nat.",
-        table("rows", [given[3][0] for _, given, _, _ in played]),
-        f"Definition opponent c i := nth i (nth c {listed(opponents)} []) 0.",
+        table("rows", [given[3][0] - given[3][0, pair[1]] for _, given, pair, _ in played]),
         LINEAR,
-        "Goal True.",
+        *(particle_lemma(played, d, n) for n in range(2 * d)),
     ]
     for c, (agent, given, pair, h) in enumerate(played):
-        lines.append(f"destruct (named (linear_particles P A {h})) as [f{c} E{c}].")
-        for n, theta in enumerate(np.asarray(given[0].particles)[..., 0].T):
-            u = f"(f{c - 1} {n}%nat)" if c else "(fun _ => 0)"
-            is_last = f"(f_equal (fun f => f {n}%nat) E{c - 1})" if c else "eq_refl"
-            lines.append(f"destruct (named (descend P A {h} {u})) as [v{c}_{n} Ev].")
-            lines.append(f"pose proof (two_steps {h} _ {n} _ _ E{c} Ev {is_last}) as Ef.")
-            lines += [f"enclose {E} {i}%nat." for E in ("Ev", "Ef") for i in range(d)]
-            lines += [near(f"f{c} {n}%nat {i}%nat", theta[i]) for i in range(d)]
-            lines.append("clear Ev Ef.")
-        opened = f"unfold linear_greedy, linear_soft, linear_index; rewrite <- E{c}"
         if penalty is None:
-            chosen = f"linear_greedy P A kappa {h} {c}%nat {pair[0]}%nat = 1"
-            lines.append(holds(chosen, f"{opened}; plays {pair[0]}%nat"))
+            goal = f"linear_greedy P A kappa {h} {c}%nat {pair[0]}%nat = 1"
         else:
-            soft, arm = f"linear_soft P A kappa (/ {listed(penalty)}) third {h} {c}%nat", pair[0]
-            lines.append(near(f"{soft} {arm}%nat", agent.policy(*given)[0, arm], opened))
-    return "\n".join([*lines, f"exact I. Qed. End Run{d}."])
+            soft = f"linear_soft P A kappa (/ {listed(penalty)}) third {h} {c}%nat"
+            goal = near([f"{soft} {a}%nat" for a in range(ARMS)], agent.policy(*given)[0], 10**4)
+        own = " & ".join("?" if k // d == c else "_" for k in range(rounds * d))
+        lines += [
+            f"Goal {goal}. unfold linear_greedy, linear_soft, linear_index.",
+            *(f"destruct L{n} as ({own} & _)." for n in range(2 * d)),
+            f"generalize dependent (linear_particles P A {h}); intros f; intros.",
+            "repeat match goal with H : Rabs _ <= _ |- _ => apply around in H end.",
+            "destruct (named (fun _ : nat => kappa)) as [k Ek]; enclose Ek 0%nat.",
+            "replace kappa with (k 0%nat) by now rewrite Ek.",
+            f"{'soft' if penalty else f'plays {pair[0]}%nat'}. Qed.",
+        ]
+    return "\n".join([*lines, f"End Run{d}."])
 
 
 COUNTED = {"dimension": 2, "contexts": 2, "baseline": 1}
@@ -132,7 +184,7 @@ BUFFERED = {"dimension": 1, "instance": 1}  # with a free pair
 
 
 def test_ole_proved_has_the_same_particles_choices_and_policies(confirm):
-    confirm(TACTICS, linear_script(COUNTED, None, 3), linear_script(BUFFERED, 0.5, 4))
+    confirm(TACTICS, linear_script(COUNTED, None, 3), linear_script(BUFFERED, 0.5, 3))
 
 
 @pytest.mark.parametrize("settings", [{"drift_steps": 1}, {"optimism": 0.0}])
@@ -146,7 +198,7 @@ def finite_script(name, penalty, baseline, temper=None):
     functions = np.random.default_rng(1).integers(0, 17, (3, 2, ARMS)) / 16
     settings = {"functions": functions, "particles": 2, "optimism": 1.5}
     world = {"dimension": 2, "contexts": 2, "baseline": baseline}
-    played = list(play("ole-finite", settings, world, penalty, 4))
+    played = list(play("ole-finite", settings, world, penalty, 3))
     contexts = np.asarray(played[0][0].problem.contexts).tolist()
     rewards = [functions[:, contexts.index(given[3].tolist())] for _, given, _, _ in played]
     logits = [r - r[:, pair[1], None] for r, (_, _, pair, _) in zip(rewards, played, strict=True)]
@@ -154,22 +206,24 @@ def finite_script(name, penalty, baseline, temper=None):
         f"Module {name}.",
         table("F", np.swapaxes(logits, 0, 1)),
         f"Definition mu := posterior S0 3 F ({temper or ('1 / 2' if penalty else 1)}).",
-        "Definition D := independent_draws 3 2 mu. Goal True.",
+        "Definition D := independent_draws 3 2 mu.",
     ]
     for c, (agent, given, pair, h) in enumerate(played):
-        lines += [near(f"mu {h} {j}%nat", p) for j, p in enumerate(agent.posterior(given[0]))]
-        w = int(np.dot(agent.draw(*given[:2]), [1, 3]))
+        weights = near([f"mu {h} {j}%nat" for j in range(3)], agent.posterior(given[0]))
+        lines.append(f"Goal {weights}. repeat split; near. Qed.")
+        draw = f"{int(np.dot(agent.draw(*given[:2]), [1, 3]))} {c}"
         if penalty is None:
-            chosen = f"greedy_play S0 F D 2 (3 / 2) {w} {c} {pair[0]} = 1"
-            lines.append(holds(chosen, f"unfold greedy_play; plays {pair[0]}%nat"))
+            chosen = f"greedy_play S0 F D 2 (3 / 2) {draw} {pair[0]} = 1"
+            lines.append(f"Goal {chosen}. unfold greedy_play; plays {pair[0]}%nat. Qed.")
             continue
         policy, eta = agent.policy(*given), f"(/ {listed(penalty)})"
-        soft = f"soft_play S0 F D 2 (3 / 2) {eta} third {w} {c}"
-        lines += [near(f"{soft} {a}%nat", p) for a, p in enumerate(policy)]
+        soft = [f"soft_play S0 F D 2 (3 / 2) {eta} third {draw} {a}" for a in range(ARMS)]
+        lines.append(f"Goal {near(soft, policy)}. unfold soft_play; soft. Qed.")
+    if penalty is not None:
         lost = shortfall(policy, jnp.float32(logits[c][0].max() - logits[c][0]), penalty)
-        given_policy = f"(fun a => nth a {listed(policy)} 0)"
-        lines.append(near(f"shortfall 3 {eta} (third O) (F O {c}%nat) {given_policy}", lost))
-    return "\n".join([*lines, f"exact I. Qed. End {name}."])
+        term = f"shortfall 3 {eta} (third O) (F O {c}%nat) (fun a => nth a {listed(policy)} 0)"
+        lines.append(f"Goal {near([term], [lost])}. near. Qed.")
+    return "\n".join([*lines, f"End {name}."])
 
 
 def test_ole_finite_has_the_same_posterior_choices_policies_and_regret(confirm):

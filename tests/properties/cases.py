@@ -13,6 +13,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ole import registry
+from ole.core.penalty import under_penalty
 from ole.core.random_keys import run_keys
 from ole.experiments import simulator
 
@@ -30,12 +31,13 @@ class Case:
     runs: int
     seed: int
     settings: dict = field(default_factory=dict)
+    kl_penalty: float | None = None
 
     def changed(self, **world):
         return replace(self, world=self.world | world)
 
     def game(self):
-        world = registry.make_environment(self.kind, **self.world)
+        world = under_penalty(registry.make_environment(self.kind, **self.world), self.kl_penalty)
         return registry.make_agent(self.agent, world.problem(self.horizon), self.settings), world
 
     def regrets(self):
@@ -49,6 +51,7 @@ class Case:
 
     def effort(self):
         flags = {key: getattr(self, key) for key in ("agent", "horizon", "runs", "seed")}
+        flags |= {"kl-penalty": self.kl_penalty} if self.kl_penalty else {}
         return [word for key, value in flags.items() for word in (f"--{key}", str(value))]
 
     def simulate_command(self):
