@@ -1,8 +1,4 @@
-"""The proved bounds on regret with contexts: `ole-proved` on linear rewards, and `ole-finite`.
-
-A `kl_penalty` B stands for the objective reward − B·KL(π ‖ uniform), so η = 1/B. A `pull` is any
-R ≥ √λ·‖θ*‖, for the agent's ridge λ and the true weights θ*. It is 2 in the environment `linear`.
-"""
+"""The proved bounds on regret with contexts: `ole-proved` on linear rewards, and `ole-finite`."""
 
 import itertools
 
@@ -75,12 +71,21 @@ def _value(bound: sp.Expr) -> float:
 def linear_gap_free_bound(
     dimension: int, horizon: int, pull: float, delta: float | None = None
 ) -> float:
-    """B·√(TQ) + 2, of order d·√T·ln T, for `ole-proved` on linear rewards (theorem-5.1/linear).
+    """The gap-free bound for `ole-proved` on linear rewards (theorem-5.1/linear).
 
-    Without `delta` it bounds the expected regret of the agent run with δ = 1/T. With `delta` it
-    holds with probability 1 − δ for the agent run with that δ, and the term 2 is dropped.
+    Args:
+        dimension: The number of features, d.
+        horizon: The number of rounds, T.
+        pull: The agent's R ≥ √λ·‖θ*‖. It is 2 in the environment `linear`.
+        delta: The agent's δ. With None it is 1/T, and the bound is on expected regret; otherwise
+            the bound holds with probability 1 − δ.
 
-        linear_gap_free_bound(dimension=2, horizon=10**6, pull=2)
+    Returns:
+        B·√(TQ), of order d·√T·ln T; and 2 more in expectation.
+
+    Example:
+        >>> round(linear_gap_free_bound(dimension=2, horizon=10**6, pull=2))
+        263117
     """
     bonus, widths, failures = _linear_parts(dimension, horizon, pull, delta)
     return _value(bonus * sp.sqrt(horizon * widths) + (2 * failures if delta is None else 0))
@@ -89,9 +94,22 @@ def linear_gap_free_bound(
 def linear_gap_bound(
     dimension: int, horizon: int, pull: float, gap: float, delta: float | None = None
 ) -> float:
-    """B²Q/Δ + 2, if each worse arm is always at least `gap` worse (theorem-5.1/linear-gap).
+    """The gap-dependent bound for `ole-proved` on linear rewards (theorem-5.1/linear-gap).
 
-    `delta` is as for `linear_gap_free_bound`.
+    Args:
+        dimension: The number of features, d.
+        horizon: The number of rounds, T.
+        pull: The agent's R ≥ √λ·‖θ*‖. It is 2 in the environment `linear`.
+        gap: Δ, where in every context each worse arm is at least Δ worse.
+        delta: The agent's δ. With None it is 1/T, and the bound is on expected regret; otherwise
+            the bound holds with probability 1 − δ.
+
+    Returns:
+        B²Q/Δ, of order d²·ln²T/Δ; and 2 more in expectation.
+
+    Example:
+        >>> round(linear_gap_bound(dimension=2, horizon=10**6, pull=2, gap=0.5))
+        138461
     """
     require(gap > 0, f"the gap must be positive, not {gap}")
     bonus, widths, failures = _linear_parts(dimension, horizon, pull, delta)
@@ -102,18 +120,40 @@ def linear_gap_bound(
 def linear_penalised_bound(
     dimension: int, horizon: int, pull: float, kl_penalty: float, delta: float | None = None
 ) -> float:
-    """η·B²·Q/2 + 4δT, on expected regret with the penalty (theorem-5.1/linear-penalised).
+    """The bound for `ole-proved` under a KL penalty (theorem-5.1/linear-penalised).
 
-    `delta` is the agent's setting, by default 1/T. The bound is in expectation either way.
+    Args:
+        dimension: The number of features, d.
+        horizon: The number of rounds, T.
+        pull: The agent's R ≥ √λ·‖θ*‖. It is 2 in the environment `linear`.
+        kl_penalty: The weight of KL(π ‖ uniform) in the objective, which is 1/η.
+        delta: The agent's δ. With None it is 1/T.
+
+    Returns:
+        η·B²·Q/2 + 4δT, which bounds expected regret whatever the gaps.
+
+    Example:
+        >>> round(linear_penalised_bound(dimension=2, horizon=10**6, pull=2, kl_penalty=1))
+        34619
     """
     bonus, widths, failures = _linear_parts(dimension, horizon, pull, delta)
     return _value(_eta(kl_penalty) * bonus**2 * widths / 2 + 4 * failures)
 
 
 def finite_penalised_bound(members: int, kl_penalty: float, optimism: float = 1) -> float:
-    """26·η·exp(4η)·(1 + 2κ²)·ln M, for `ole-finite` at any horizon (theorem-5.1/penalised).
+    """The bound for `ole-finite` under a KL penalty (theorem-5.1/penalised).
 
-    It bounds expected regret with the penalty, if the truth is one of the `members`.
+    Args:
+        members: The number of functions, M. One of them is the truth.
+        kl_penalty: The weight of KL(π ‖ uniform) in the objective, which is 1/η.
+        optimism: The agent's κ.
+
+    Returns:
+        26·η·exp(4η)·(1 + 2κ²)·ln M, which bounds expected regret at any horizon.
+
+    Example:
+        >>> round(finite_penalised_bound(members=1000, kl_penalty=1))
+        29418
     """
     require(members >= 1, "the class must have at least one member")
     eta, kappa = _eta(kl_penalty), exact(optimism, "the optimism")
@@ -123,10 +163,22 @@ def finite_penalised_bound(members: int, kl_penalty: float, optimism: float = 1)
 def finite_bayesian_bound(
     members: int, eluder_dimension: int, horizon: int, optimism: float, particles: int
 ) -> float:
-    """c·(4d + 2√(2dβT) + 2N), for `ole-finite` with no penalty (theorem-5.1/eluder).
+    """The bound for `ole-finite` with no penalty (theorem-5.1/eluder).
 
-    Here c = √(1 + 2κ²), β = 52·ln(MT), and d is the logits' eluder dimension at the scale 1/√T.
-    It bounds regret on average over a truth that is drawn uniformly from the `members`.
+    Args:
+        members: The number of functions, M. One of them is the truth.
+        eluder_dimension: That of the logits at the scale 1/√T, d.
+        horizon: The number of rounds, T.
+        optimism: The agent's κ.
+        particles: The agent's N, from 2 to κ² + 1.
+
+    Returns:
+        c·(4d + 2√(2dβT) + 2N), with c = √(1 + 2κ²) and β = 52·ln(MT). It bounds regret on average
+        over a truth that is drawn uniformly from the members.
+
+    Example:
+        >>> round(finite_bayesian_bound(2, 1, horizon=10**6, optimism=1, particles=2))
+        134575
     """
     require(min(members, eluder_dimension) >= 1, "the members and the dimension must be at least 1")
     require(horizon >= 2, f"the horizon must be at least 2, not {horizon}")
@@ -141,10 +193,19 @@ def finite_bayesian_bound(
 
 
 def penalised_lower_bound(horizon: int, kl_penalty: float) -> float:
-    """η·a²·ln(T + 1)/6656, with a = min(1, 1/η) (theorem-5.1/penalised-lower-bound).
+    """What every learner pays under a KL penalty (theorem-5.1/penalised-lower-bound).
 
-    Every learner expects this much regret with the penalty on two arms, for one of the 2T gaps
-    a·k/(2T).
+    Args:
+        horizon: The number of rounds, T.
+        kl_penalty: The weight of KL(π ‖ uniform) in the objective, which is 1/η.
+
+    Returns:
+        η·a²·ln(T + 1)/6656, with a = min(1, 1/η). On two arms, expected regret is at least this for
+        one of the 2T gaps a·k/(2T).
+
+    Example:
+        >>> round(penalised_lower_bound(horizon=10**6, kl_penalty=1), 4)
+        0.0021
     """
     require(horizon >= 1, f"the horizon must be at least 1, not {horizon}")
     eta = _eta(kl_penalty)

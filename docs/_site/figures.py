@@ -9,7 +9,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
 
-from proofs_checks.evidence.simulations import story_curves
+from _site import worst_regret
 from theory import btl, mixture_kl, schedules
 
 PHONE_WIDTH = 4.0  # inches: at this width a phone shows the lettering at nearly its full size
@@ -17,8 +17,7 @@ BLUE, ORANGE, GREEN, GREY = "#2b7bba", "#e07b00", "#2a9d55", "#888888"
 
 
 def story(figure: Figure, curves: Mapping[str, Any]) -> None:
-    side_by_side = figure.get_figwidth() > figure.get_figheight()
-    panels = figure.subplots(*((1, 2) if side_by_side else (2, 1)))
+    panels = figure.subplots(2, 1)
     for axes, key, colour in zip(panels, ("fixed_gaps", "worst_gap"), (BLUE, ORANGE), strict=True):
         t, mean, error = (
             np.array([point[k] for point in curves[key]]) for k in ("t", "mean", "se")
@@ -125,4 +124,6 @@ def draw_all(folder: Path, curves: Mapping[str, Any]) -> None:
 
 
 def draw_for_readme() -> None:
-    save(partial(story, curves=story_curves(0, False)), Path("figures/story.png"), (7.2, 3.3))
+    colours = {"uniform": GREY, "ole-proved": BLUE, "ole-finite": ORANGE}
+    draw = partial(worst_regret.draw, curves=worst_regret.worst_regret_curves(), colours=colours)
+    save(draw, Path("figures/worst-regret.png"), (7.2, 3.6))

@@ -116,8 +116,7 @@ class Ole(Agent):
     def _free_pair(self, rewards: Array, t: Array, best: Callable[[Array], Array]) -> Array:
         s, active, leader = self.settings, self.chain.active(t), self._opponent(rewards, t, best)
         indices = self._index(rewards if s.index == "reward" else _less_own(rewards, leader), t)
-        # Under a penalty the first arm is drawn later, so the second cannot depend on it.
-        if s.pair == "leader" or self.problem.kl_penalty is not None:
+        if s.pair == "leader":
             return jnp.stack([best(indices), leader], axis=1)
         first = leader if s.pair == "plausible" else best(indices)
         # By Lemma D.3, the variance of a pair's logit is its information, up to a constant.

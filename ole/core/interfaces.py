@@ -101,9 +101,17 @@ class Agent:
         raise NotImplementedError("the agent needs a method select")
 
     def policy(self, state: Any, key: Array, t: Array, context: Any) -> Array | None:
-        """Under a KL penalty: each arm's probability, from which the first arm is then drawn.
+        """Give the law of a round's first arm. Only a simulation with a KL penalty asks for it.
 
-        It gets the same key as `select`. With None, the first arm of `select` has probability 1.
+        Args:
+            state: From `init`, or the last `update`.
+            key: The same key as `select` gets.
+            t: The round, from 1.
+            context: This round's features, one row an arm; None if the rounds bring none.
+
+        Returns:
+            Each arm's probability. The simulator draws the first arm from these, and takes its
+            opponent from `select`. By default None: the first arm of `select` has probability 1.
         """
         return None
 
@@ -205,7 +213,14 @@ class Environment:
         raise NotImplementedError
 
     def arm_gaps(self, context: Any) -> Array:
-        """In a bandit: the best reward less each arm's. A KL penalty needs it."""
+        """State the truth of a bandit's round. Only a simulation with a KL penalty asks for it.
+
+        Args:
+            context: From `reset`.
+
+        Returns:
+            The best reward less each arm's.
+        """
         raise NotImplementedError("under a KL penalty, the environment needs a method arm_gaps")
 
     def default_agent(self) -> str:

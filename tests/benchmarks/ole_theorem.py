@@ -1,6 +1,6 @@
 """`ole-proved` against its theorems and conjectures: `python tests/benchmarks/ole_theorem.py PART`.
 
-Parts: proved, few-gaussians, linear. Each prints a Markdown table of mean regret ± standard error.
+Parts: proved, few-gaussians. Each prints a Markdown table of mean regret ± standard error.
 """
 
 import math
@@ -14,7 +14,6 @@ from theory import upper_bounds as bounds
 
 REWARDS, BASELINE = [0.9, 0.7, 0.5, 0.3, 0.1], 2
 HORIZONS = (10**3, 10**4, 10**5)
-LINEAR = {"model": "linear", "prior": "gaussian", "prior_scale": 1.0}
 
 
 def regret(world, horizon, runs, settings=None):
@@ -63,18 +62,7 @@ def few_gaussians():
             row(f"{particles}, {noise}", lambda t, s=settings: regret(five_arms(), t, 128, s))
 
 
-def linear():
-    """Features on the unit sphere, and rewards in [0, 1] up to a shift. The baseline is arm 0."""
-    for dimension, arms in ((2, 16), (2, 64), (4, 64), (8, 64)):
-        points = np.random.default_rng(0).normal(size=(arms + 1, dimension))
-        direction, *features = points / np.linalg.norm(points, axis=1, keepdims=True)
-        shape = {"features": np.array(features).tolist(), "weights": (direction / 2).tolist()}
-        world = ole.make_environment("features", baseline=0, **shape)
-        row(f"d = {dimension}, K = {arms}", lambda t, w=world: regret(w, t, 16, LINEAR))
-    row("The last, with a table of rewards", lambda t: regret(world, t, 16))
-
-
 if __name__ == "__main__":
     print(f"| | {' | '.join(f'T = {horizon:,}' for horizon in HORIZONS)} |")
     print("|---|" + "---:|" * len(HORIZONS))
-    {"proved": proved, "few-gaussians": few_gaussians, "linear": linear}[sys.argv[1]]()
+    {"proved": proved, "few-gaussians": few_gaussians}[sys.argv[1]]()
