@@ -100,6 +100,21 @@ class Agent:
         """
         raise NotImplementedError("the agent needs a method select")
 
+    def policy(self, state: Any, key: Array, t: Array, context: Any) -> Array | None:
+        """Give the law of a round's first arm. Only a simulation with a KL penalty asks for it.
+
+        Args:
+            state: From `init`, or the last `update`.
+            key: The same key as `select` gets.
+            t: The round, from 1.
+            context: This round's features, one row an arm; None if the rounds bring none.
+
+        Returns:
+            Each arm's probability. The simulator draws the first arm from these, and takes its
+            opponent from `select`. By default None: the first arm of `select` has probability 1.
+        """
+        return None
+
     def update(
         self, state: Any, key: Array, t: Array, context: Any, action: Any, feedback: Any
     ) -> Any:
@@ -196,6 +211,17 @@ class Environment:
             As `step`, with numeric rewards in place of the preference.
         """
         raise NotImplementedError
+
+    def arm_gaps(self, context: Any) -> Array:
+        """State the truth of a bandit's round. Only a simulation with a KL penalty asks for it.
+
+        Args:
+            context: From `reset`.
+
+        Returns:
+            The best reward less each arm's.
+        """
+        raise NotImplementedError("under a KL penalty, the environment needs a method arm_gaps")
 
     def default_agent(self) -> str:
         """Name the agent that plays when none is given.

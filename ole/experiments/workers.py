@@ -3,12 +3,15 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from dataclasses import replace
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
+from ole.bandits.hypotheses import unmet_hypothesis
 from ole.core.own_code import is_ours
+from ole.core.penalty import Penalised
 from ole.core.pytrees import as_pytree
 from ole.experiments import simulator
 from ole.experiments.cluster import Cluster
@@ -23,7 +26,7 @@ WATCH_SECONDS = 1
 
 def play_cell(game: tuple[Any, Any], effort: Mapping[str, int], report: Report | None) -> Record:
     outcome = simulator.play(*game, effort["horizon"], effort["runs"], effort["seed"], report)
-    result = AgentResult.of(outcome)
+    result = AgentResult.of(outcome, unmet_hypothesis(*game))
     finals = {
         name: [None if np.isnan(x) else x for x in values.tolist()]
         for name, values in result.costs.items()
@@ -51,6 +54,8 @@ def _play_packed(packed: bytes, effort: Mapping[str, int], expected: Mapping[str
                 f"a worker has {name} {found}, where this machine has {expected[name]}"
             )
     agent, environment = cloudpickle.loads(packed)
+    if isinstance(environment, Penalised):
+        environment = replace(environment, plain=as_pytree(environment.plain))
     return play_cell((as_pytree(agent), as_pytree(environment)), effort, None)
 
 
