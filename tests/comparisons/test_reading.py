@@ -47,9 +47,18 @@ def test_pandas_frames(by_pair):
         read_tally(pd.DataFrame({"winner": ["a", "b"], "loser": ["b", float("nan")]}))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_encodings(read, encoding):
     assert read("winner,loser\nCafé,Müsli\n", encoding=encoding).names == ["Café", "Müsli"]
+
+
+@pytest.mark.parametrize("command", ["fit", "next", "certify"])
+def test_every_command_takes_an_encoding(ole_command, tmp_path, command):
+    (tmp_path / "c.csv").write_bytes("winner,loser\nТверь,Омск\n".encode("cp1251"))
+    status, _, error = ole_command(command, tmp_path / "c.csv")
+    assert (status, "line 2" in error, "--encoding" in error) == (2, True, True)
+    _, printed, _ = ole_command(command, tmp_path / "c.csv", "--encoding", "cp1251", "--json")
+    assert "Тверь" in str(json.loads(printed))
 
 
 def test_named_columns_and_counts(read, by_pair):
