@@ -7,7 +7,15 @@ from typing import Annotated, Any
 import typer
 from rich.table import Column, Table
 
-from ole.cli.terminal import JsonFlag, console, print_json, progress_bar, warn, with_error
+from ole.cli.terminal import (
+    JsonFlag,
+    console,
+    print_json,
+    print_table,
+    progress_bar,
+    warn,
+    with_error,
+)
 
 
 def run(
@@ -50,4 +58,4 @@ def _print_table(cells: list[dict[str, Any]]) -> None:
         figures = [with_error(cell.get(f"{c}_mean"), cell.get(f"{c}_se")) for c in costs]
         figures += [with_error(cell[f"regret_{key}"], None) for key in ("median", "tail")]
         table.add_row(*names, f"{cell['horizon']:,}", *figures, str(cell["diverged"]))
-    console().print(table)
+    print_table(table)

@@ -8,7 +8,15 @@ import typer
 from rich.table import Column, Table
 
 import ole
-from ole.cli.terminal import JsonFlag, console, print_json, progress_bar, warn, with_error
+from ole.cli.terminal import (
+    JsonFlag,
+    console,
+    print_json,
+    print_table,
+    progress_bar,
+    warn,
+    with_error,
+)
 from ole.registry import AGENTS, ENVIRONMENTS, make_environment
 from theory.errors import InputError
 
@@ -112,6 +120,6 @@ def _print_table(result: dict[str, Any]) -> None:
             name, *figures, str(summary["diverged"]), f"{summary['rounds_per_second']:,.0f}"
         )
     console().print(f"After {result['horizon']:,} rounds; mean ± s.e. of {result['runs']:,} runs")
-    console().print(table)
+    print_table(table)
     if len(costs) > 1:
         console().print("The median and the worst 5% are of regret.")

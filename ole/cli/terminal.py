@@ -13,6 +13,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 from rich.segment import Segment
+from rich.table import Table
 
 from theory.errors import InputError
 
@@ -47,6 +48,16 @@ class _Console(Console):
 def console() -> Console:
     """Standard output. Markup is off, so that users' text stays text."""
     return _Console(markup=False, highlight=False, emoji=False)
+
+
+def print_table(table: Table) -> None:
+    """No label is cut: a terminal folds it, and a pipe or a file gets the table's full width."""
+    out = console()
+    for column in table.columns:
+        column.overflow = "fold"
+    if not out.is_terminal:
+        out.width = out.measure(table, options=out.options.update_width(10**6)).maximum
+    out.print(table)
 
 
 def warn(message: str) -> None:

@@ -114,3 +114,10 @@ def test_a_file_saved_on_windows_has_the_same_cells(tmp_path):
 def test_shipped_studies_are_valid(path):
     cells = read_experiment(path).cells
     assert len({cell.identity for cell in cells}) > 1
+
+
+def test_a_piped_table_keeps_its_labels(ole_command, tmp_path):
+    label = "an-agent-whose-name-is-too-long-for-eighty-columns"
+    (tmp_path / "study.toml").write_text(FILE.replace("_$x^$", label), encoding="utf-8")
+    status, out, _ = ole_command("run", tmp_path / "study.toml", "--out", tmp_path)
+    assert status == 0 and label in out and "…" not in out
