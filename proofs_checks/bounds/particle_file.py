@@ -12,10 +12,10 @@ from theory.errors import InputError
 __all__ = ["read_particles"]
 
 
-def read_particles(path: str | Path) -> NDArray[np.float64]:
+def read_particles(path: str | Path, encoding: str | None = None) -> NDArray[np.float64]:
     """The particles of a file. A header, titles above it and a column of row names are skipped."""
     path = Path(path)
-    return _read_npy(path) if path.suffix.lower() == ".npy" else _read_csv(path)
+    return _read_npy(path) if path.suffix.lower() == ".npy" else _read_csv(path, encoding)
 
 
 def _read_npy(path: Path) -> NDArray[np.float64]:
@@ -29,8 +29,8 @@ def _read_npy(path: Path) -> NDArray[np.float64]:
     return np.array(array, dtype=float)
 
 
-def _read_csv(path: Path) -> NDArray[np.float64]:
-    rows = _rows(read_text(path))
+def _read_csv(path: Path, encoding: str | None) -> NDArray[np.float64]:
+    rows = _rows(read_text(path, encoding))
     first_line, _, first = found = first_row(rows, _require_data, "there is no row of numbers")
     start = rows.index(found)
     header = rows[start - 1].cells if start else first

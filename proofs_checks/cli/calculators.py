@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ole.cli.terminal import JsonFlag, console, print_json
+from ole.cli.terminal import EncodingOption, JsonFlag, console, print_json
 from theory.errors import InputError, representable
 
 Option = typer.Option
@@ -73,13 +73,14 @@ def eluder(
     definition: Annotated[
         str, Option(help="russo-van-roy, or paper for Definition D.2.")
     ] = "russo-van-roy",
+    encoding: EncodingOption = None,
     json: JsonFlag = False,
 ) -> None:
     """The eluder dimension of a table of functions, with a longest sequence."""
     from proofs_checks.bounds.particle_file import read_particles
     from theory.eluder import eluder_dimension
 
-    table = read_particles(file)
+    table = read_particles(file, encoding)
     if table.ndim != 2:
         raise InputError(f"{file} must hold a table, with a function in each row")
     found = eluder_dimension(table.tolist(), epsilon, definition)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ole.cli.terminal import JsonFlag, console, print_json
+from ole.cli.terminal import EncodingOption, JsonFlag, console, print_json
 from theory.errors import InputError
 
 
@@ -17,6 +17,7 @@ def smoothed_kl(
     prior_mean: Annotated[
         str, typer.Option(help="One number, or one for each column, comma-separated.")
     ] = "0",
+    encoding: EncodingOption = None,
     json: JsonFlag = False,
 ) -> None:
     """Compare the smoothed KL's closed form (Theorem 3.2) with its true value."""
@@ -27,7 +28,7 @@ def smoothed_kl(
         mean = [float(number) for number in prior_mean.split(",")]
     except ValueError:
         raise InputError(f"--prior-mean takes numbers, not {prior_mean!r}") from None
-    particles = read_particles(file)
+    particles = read_particles(file, encoding)
     result = mixture_kl.smoothed_kl(particles, sigma0, h, mean[0] if len(mean) == 1 else mean)
     if json:
         print_json(result)

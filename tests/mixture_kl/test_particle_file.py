@@ -50,3 +50,11 @@ def test_command_reads_npy_and_moves_the_prior(tmp_path, capsys):
     result = json.loads(capsys.readouterr().out)
     assert result["closed_form"] == pytest.approx(0.80471895621705)
     assert result["exact"] == pytest.approx(0.17199876248018)
+
+
+@pytest.mark.parametrize("command", ["smoothed-kl --sigma0 1 --h 0.5", "eluder --epsilon 0.5"])
+def test_another_encoding_must_be_named(ole_check, tmp_path, command):
+    (tmp_path / "p.csv").write_bytes("größe\n1.0\n-1.0\n".encode("cp1252"))
+    status, _, error = ole_check(*command.split(), tmp_path / "p.csv")
+    assert status == 2 and "--encoding" in error
+    assert ole_check(*command.split(), tmp_path / "p.csv", "--encoding", "cp1252")[0] == 0
