@@ -93,10 +93,15 @@ def show(
 
 
 def errata(
+    ids: Annotated[list[str] | None, typer.Argument(help="Only these claims.")] = None,
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Two pages, to paste into a referee's report.")
+    ] = False,
     out: Annotated[Path | None, typer.Option(help="Write to this file, not the terminal.")] = None,
 ) -> None:
     """Write the errata, with witnesses and repairs, as one LaTeX paper."""
-    paper = proofs_checks.errata_paper()
+    names = [name for group in ids or [] for name in group.split(",")]
+    paper = proofs_checks.errata_paper(names, summary=summary)
     print_document(paper) if out is None else write_atomically(out, paper.encode())
 
 

@@ -10,10 +10,12 @@ import sympy as sp
 
 from proofs_checks import errata_paper
 from proofs_checks.exposition import latex, mathematics, tex
+from proofs_checks.exposition.errata import grouped
 from proofs_checks.exposition.outline import ORDER, Outline
 from proofs_checks.exposition.plain import plain
 from proofs_checks.kernel.cited.symbols import T, gap, t, x, y
 from proofs_checks.kernel.terms import family, total
+from proofs_checks.paper import numbering
 from proofs_checks.paper.ledger import CLAIMS
 
 pytestmark = pytest.mark.xdist_group("ledger")
@@ -104,6 +106,24 @@ def test_the_errata_compile_and_name_every_repair(compiles):
     paper = errata_paper()
     assert all(latex.prose(name) in paper for name in CLAIMS["theorem-5.1"].repairs)
     compiles(paper)
+
+
+def test_the_errata_of_chosen_claims_hold_no_others(ole_check, compiles):
+    status, paper, _ = ole_check("errata", "Eq. 3.4", "section-D.2/slope")
+    assert status == 0 and paper.count(r"\subsection{") == 2 + sum(
+        len(CLAIMS[name].repairs) for name in ("eq-3.4", "section-D.2/slope")
+    )
+    compiles(paper)
+    status, _, error = ole_check("errata", "lemma-D.3")
+    assert status == 2 and "has no erratum" in error
+
+
+def test_the_summary_names_every_erratum_in_two_pages(compiles, tmp_path):
+    paper = errata_paper(summary=True)
+    for claim in (claim for claims in grouped().values() for claim in claims):
+        assert latex.prose(numbering.label(claim.id)) in paper and latex.prose(claim.fix) in paper
+    compiles(paper)
+    assert re.search(r"\([12] pages?,", (tmp_path / "a.log").read_text("latin-1"))
 
 
 def test_a_users_text_stays_text_in_latex(show_own, compiles):
