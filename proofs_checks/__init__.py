@@ -7,6 +7,7 @@ import importlib
 from typing import Any
 
 _HOMES = {
+    "BoundsReport": "proofs_checks.bounds",
     "best_constant": "proofs_checks.checking.inequalities",
     "check_claims": "proofs_checks.checking.runs",
     "check_headlines": "proofs_checks.checking.runs",
@@ -22,6 +23,7 @@ _HOMES = {
     "replay_certificate": "proofs_checks.checking.inequalities",
 }
 __all__ = [
+    "BoundsReport",
     "best_constant",
     "check_claims",
     "check_headlines",

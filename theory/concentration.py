@@ -1,15 +1,19 @@
-"""Freedman's inequality for martingales, and Hoeffding's for means in its kl form."""
+"""Freedman's inequality for martingales, the inverse of kl, and a betting test of a mean."""
 
 import math
 
+import numpy as np
 import sympy as sp
-from scipy import optimize
+from numpy.typing import ArrayLike
+from scipy import optimize, special
 
 from theory.bernoulli import bernoulli_kl
 from theory.errors import representable
 from theory.exact import require
 
 __all__ = ["freedman_bound", "freedman_tail"]
+
+STAKES = 16
 
 
 def freedman_exponent(level: sp.Expr, variance: sp.Expr, increment: sp.Expr) -> sp.Expr:
@@ -52,7 +56,31 @@ def largest_mean(observed: float, budget: float) -> float:
     return float(optimize.brentq(excess, observed, top, xtol=tolerance)) + 2 * tolerance
 
 
-def mean_interval(observed: float, count: int, miss: float) -> tuple[float, float]:
-    """From the mean of independent values in [0, 1]. Each end is wrong with chance ≤ `miss`."""
-    budget = -math.log(miss) / count
-    return max(0.0, 1 - largest_mean(1 - observed, budget)), largest_mean(observed, budget)
+def betting_evidence(values: ArrayLike, mean: float, count: int | None = None) -> float:
+    """The log wealth of a bettor who doubts that independent values ≥ 0 expect at most `mean`.
+
+    Staking the share λ on each value multiplies wealth by 1 − λ + λ·value/mean. If the doubt is
+    wrong, wealth expects at most 1, so it reaches 1/α with probability at most α. So does an
+    average over λ, and the best λ, which depends on the variance, soon dominates that average.
+    With `count`, it is the evidence of that many values distributed as these are.
+    """
+    ratios = np.asarray(values, float)
+    if mean <= 0:
+        return math.inf if ratios.max() > mean else 0.0
+    count, ratios = count or len(ratios), ratios / max(mean, 1e-200)
+    # A stake below 1/√count wins too slowly. Steady values call for the whole stake, 1.
+    stakes = np.geomspace(count**-0.5, 1, STAKES)
+    weights = np.append(np.full(STAKES - 1, 2 / 3 / (STAKES - 1)), 1 / 3)
+    with np.errstate(divide="ignore"):
+        wealth = [count * np.log(1 - stake + stake * ratios).mean() for stake in stakes]
+    return float(special.logsumexp(wealth, b=weights))
+
+
+def least_mean(values: ArrayLike, miss: float) -> float:
+    """A floor on the expectation of independent values ≥ 0, wrong with chance at most `miss`."""
+    low, high = 0.0, float(np.asarray(values, float).mean())
+    for _ in range(40):
+        middle = (low + high) / 2
+        refuted = betting_evidence(values, middle) >= -math.log(miss)
+        low, high = (middle, high) if refuted else (low, middle)
+    return low

@@ -51,7 +51,7 @@ def simulate(
     else:
         raise InputError("give the baseline to make_environment, which built this environment")
     entrants = labelled(world.default_agent() if agents is None else agents)
-    problem, shares = world.problem(effort.horizon), _share_out(settings or {}, entrants)
+    problem, shares = world.problem(effort.horizon), share_out(settings or {}, entrants)
     games = {
         label: rehearse(entrant.build(problem, shares[label]), world, label)
         for label, entrant in entrants.items()
@@ -85,7 +85,7 @@ def labelled(agents: Any) -> dict[str, Entrant]:
     return entrants
 
 
-def _share_out(
+def share_out(
     settings: Mapping[str, Any], entrants: Mapping[str, Entrant]
 ) -> dict[str, dict[str, Any]]:
     """A setting for one label overrides that agent's own, which override those for all."""

@@ -1,5 +1,6 @@
-"""The proved regret bounds, evaluated on a user's instance and held against simulations."""
+"""Bounds on regret, the proved ones and a user's own, held against simulations."""
 
 from proofs_checks.bounds.report import regret_bounds
+from proofs_checks.bounds.results import BoundsReport
 
-__all__ = ["regret_bounds"]
+__all__ = ["BoundsReport", "regret_bounds"]

@@ -1,89 +1,107 @@
-"""`regret_bounds`: the table behind `ole-check bounds`."""
+"""`regret_bounds`: the function behind `ole-check bounds`."""
 
-from collections.abc import Callable, Mapping, Sequence
-from statistics import fmean
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
-from proofs_checks.bounds import formulas
-from proofs_checks.bounds.formulas import BanditInstance
-from theory.exact import Number, exact_rewards, require
+from proofs_checks.bounds import proved
+from proofs_checks.bounds.results import BoundsReport
+from proofs_checks.bounds.situations import Situation, situations
+from theory.exact import Number, require
 
-PROVED_AGENTS = ("ole-proved", "ucb", "exp3")
-FALSE_ALARM = 1e-3
-MAX_ARMS, MAX_HORIZON = 1000, 10**18
-SUMMARY = ("regret_mean", "regret_se", "regret_median", "regret_tail", "curve")
+if TYPE_CHECKING:
+    from ole.core.interfaces import Environment
+    from ole.registry import AgentLike
+
+HORIZONS = (100, 1_000, 10_000)
+MAX_HORIZON, MAX_CELLS = 10**18, 200
 
 
 def regret_bounds(
-    rewards: Sequence[Number],
-    baseline: int,
-    horizon: int,
+    rewards: Sequence[Number] | None = None,
+    baseline: int | None = None,
+    horizon: int | Iterable[int] = HORIZONS,
     *,
+    environment: "str | Environment | Callable[[int], Environment] | None" = None,
+    environment_settings: Mapping[str, Any] | None = None,
+    bound: str | None = None,
     delta: float | None = None,
+    sweep: Mapping[str, Iterable[Any]] | None = None,
+    search: bool = False,
     simulate: bool = False,
-    agents: Sequence[Any] | Mapping[str, Any] = (),
+    agents: "AgentLike | Sequence[AgentLike] | Mapping[str, AgentLike]" = (),
+    settings: Mapping[str, Any] | None = None,
     runs: int = 64,
     seed: int = 0,
     progress: Callable[[float], None] | None = None,
-) -> dict[str, Any]:
-    """Every proved bound on regret for these rewards in [0, 1], against this baseline arm.
+) -> BoundsReport:
+    """List the proved bounds on regret, and hold agents to them and to a formula of your own.
 
-    Upper bounds are on expected regret; with `delta`, those of `ole-proved` hold with probability
-    1 − delta. `simulate` plays the agents that have upper bounds, or else the `agents` given, as
-    for `ole.simulate`. `ok` is false if a run contradicts a bound, at the stated `confidence`.
+    Give `rewards` in [0, 1], or an `environment`: a kind such as "linear" with its
+    `environment_settings`, an environment, or a function from T to one. A setting may be a formula
+    in T, such as "1/sqrt(T)". Without a `baseline` the pair is free. `sweep` gives one key several
+    values, and `horizon` may be several too.
+
+    `bound` is a formula such as "C*K*log(T)". It bounds mean regret, or with `delta` holds with
+    probability 1 − delta. `search` looks for the instance on which each agent most exceeds it.
+    `agents` and their `settings` are as for `ole.simulate`; `simulate` plays those that have proved
+    bounds. `ok` is false if the runs contradict any bound, at the stated `confidence`.
+
+    >>> report = regret_bounds(bound="sqrt(T)/8", agents="thompson", horizon=1000, search=True)
+    >>> report.ok
+    False
     """
-    require(len(rewards) <= MAX_ARMS, f"there may be at most {MAX_ARMS:,} arms")
-    instance = BanditInstance(tuple(map(float, exact_rewards(rewards, baseline))), baseline)
-    require(2 <= horizon <= MAX_HORIZON, f"the horizon must be 2 to 10^18, not {horizon}")
     require(delta is None or 1e-30 <= delta < 1, f"delta must be 1e-30 to below 1, not {delta}")
-    result: dict[str, Any] = {
-        **instance.as_data(),
-        "horizon": horizon,
-        "worst_regret": horizon * max(instance.gaps),
-        "uniform_regret": horizon * fmean(instance.gaps),
-        "bounds": [
-            *formulas.upper_rows(instance, horizon, delta),
-            *formulas.asymptotic_rows(instance, horizon),
-        ],
-        "simulated": {},
-    }
-    if simulate or agents:
-        _add_trials(result, instance, agents or PROVED_AGENTS, delta, runs, seed, progress)
+    require(bound is not None or not search, "a search needs a formula: give --bound")
+    is_list = isinstance(rewards, Iterable | None) and not isinstance(rewards, str)
+    require(is_list, "rewards are a list; give anything else as environment=…")
+    rewards = None if rewards is None else list(rewards)
+    given = dict(environment_settings or {})
+    given |= {k: v for k, v in (("rewards", rewards), ("baseline", baseline)) if v is not None}
+    swept = {key: list(values) for key, values in (sweep or {}).items()}
+    places = _places(environment, given, _horizons(horizon), swept, search)
+    report = BoundsReport(bound=bound, delta=delta, sweep=next(iter(swept), None))
+    report |= {"bounds": [], "tested": [], "growth": [], "worst": [], "simulated": {}}
+    if simulate or agents or settings or bound is not None:
+        from proofs_checks.bounds.examination import Examination
+
+        examination = Examination(report, runs, seed, progress)
+        places = examination.run(places, agents, settings or {}, search)
     else:
-        pairs = [*formulas.raised_pairs(instance), formulas.hardest_pair(horizon)]
-        result["bounds"] += [pair.row() for pair in pairs]
-    return result | {"ok": not any(row.get("contradicted") for row in result["bounds"])}
+        for place in places:
+            report["bounds"] += proved.proved_rows(place, delta)
+            report["bounds"] += [pair.row(place) for pair in proved.pairs_for(place)]
+    last = places[-1]
+    report |= last.table.as_data() if last.table else {}
+    report |= {"environment": last.as_data(), "horizon": last.horizon}
+    report |= {"worst_regret": last.worst_regret, "uniform_regret": last.uniform_regret}
+    report["ok"] = not any(row.get("contradicted") for row in report["bounds"] + report["tested"])
+    return report
 
 
-def _add_trials(
-    result: dict[str, Any],
-    instance: BanditInstance,
-    agents: Any,
-    delta: float | None,
-    runs: int,
-    seed: int,
-    progress: Callable[[float], None] | None,
-) -> None:
-    from ole import registry
-    from ole.experiments.contest import labelled
-    from proofs_checks.bounds.trials import BoundTest
+def _horizons(horizon: int | Iterable[int]) -> list[int]:
+    horizons = list(horizon) if isinstance(horizon, Iterable) else [horizon]
+    require(bool(horizons), "give at least one horizon")
+    for each in horizons:
+        is_valid = isinstance(each, Integral) and 2 <= each <= MAX_HORIZON
+        require(is_valid, f"the horizon must be a whole number from 2 to 10^18, not {each!r:.40}")
+    return sorted(set(map(int, horizons)))
 
-    entrants, rows, horizon = labelled(agents), result["bounds"], result["horizon"]
-    raised = formulas.raised_pairs(instance)
-    # An agent meets at most two upper bounds and the hardest pair; a raised pair takes two ends.
-    miss = FALSE_ALARM / (len(entrants) * (3 + 2 * len(raised)))
-    plays = len(entrants) * (3 + len(raised))
-    advance = progress and (lambda share: progress(share / plays))
-    for label, entrant in entrants.items():
-        covered = label in PROVED_AGENTS and entrant == registry.agent(label)
-        if covered and label == "ole-proved" and delta is not None:
-            entrant = registry.agent(entrant, delta=delta)
-        trial = BoundTest(label, entrant, horizon, runs, seed, miss, advance)
-        home = trial.play(instance, [pair.arm for pair in raised])
-        result["simulated"][label] = {key: home[key] for key in SUMMARY}
-        for row in rows:
-            if covered and row["side"] == "upper" and row["agents"] == [label]:
-                row |= trial.against_upper(row, instance, home.regrets)
-        rows += trial.against_raised(raised, home)
-        rows.append(trial.against_hardest(formulas.hardest_pair(horizon)))
-    result |= {"runs": runs, "confidence": 1 - FALSE_ALARM}
+
+def _places(
+    source: Any, given: dict[str, Any], horizons: list[int], sweep: dict[str, Any], search: bool
+) -> list[Situation]:
+    require(len(sweep) <= 1, "only one key can be swept")
+    cells = len(horizons)
+    for key, values in sweep.items():
+        require(key not in ("T", "horizon"), "give several horizons with --horizon T1,T2,…")
+        require(key not in given, f"{key} is both set and swept")
+        require(bool(values), f"the sweep of {key} has no values")
+        cells *= len(values)
+    require(cells <= MAX_CELLS, f"horizons × swept values is {cells:,}; the limit is {MAX_CELLS}")
+    if source is None:
+        has_rewards = "rewards" in given or "rewards" in sweep
+        hint = "give --rewards, such as --rewards 0.9,0.5,0.1, or choose an --env, or --search"
+        require(has_rewards or search, hint)
+        source = "rewards" if has_rewards else "gap"
+    return list(situations(source, given, horizons, sweep))

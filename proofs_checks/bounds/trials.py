@@ -1,106 +1,137 @@
-"""Play an agent, and hold it to each bound that covers it.
-
-Regret can be heavy-tailed, so the intervals assume only bounded, independent runs.
-"""
+"""One agent in one situation, held to the user's formula and to each bound that covers it."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-import jax.numpy as jnp
 import numpy as np
-from jax import Array
 
-import ole
-from ole.bandits.environments import FixedArms
-from ole.core.pytrees import pytree
 from ole.experiments.results import AgentResult
-from ole.registry import Entrant, make_environment
-from proofs_checks.bounds.formulas import MOST_RAISED_ARMS, BanditInstance, Pair, Row
-from theory.concentration import mean_interval
-from theory.exact import require
+from proofs_checks.bounds import judging
+from proofs_checks.bounds.expressions import CONSTANT, NumericFormula
+from proofs_checks.bounds.judging import Judgement
+from proofs_checks.bounds.playing import Player
+from proofs_checks.bounds.proved import Pair
+from proofs_checks.bounds.results import BoundRow, CellRow
+from proofs_checks.bounds.situations import BanditInstance, Situation
+from theory.concentration import least_mean
 from theory.lower_bounds import change_of_measure_bound
 
 
-@pytree
-class _WatchedArms(FixedArms):
-    """It also counts the pulls of a few arms."""
+class StatedBound:
+    """A user's formula: a bound on mean regret, or with `delta` one that may fail that often."""
 
-    watched: Any = None
+    def __init__(self, text: str, delta: float | None, example: Situation) -> None:
+        self.delta = delta
+        self.formula = NumericFormula(text, [*self._names(example), CONSTANT], "the bound")
 
-    def step(self, key: Array, context: None, action: Array) -> tuple[Array, dict[str, Array]]:
-        feedback, costs = FixedArms.step(self, key, context, action)
-        pulled = (self.watched == action[0]).astype(jnp.float32)
-        return feedback, costs | {f"pulls_{n}": pulled[n] for n in range(MOST_RAISED_ARMS)}
+    def _names(self, situation: Situation) -> dict[str, float]:
+        risk = {} if self.delta is None else {"delta": self.delta, "δ": self.delta}
+        return situation.names | risk
+
+    def value(self, situation: Situation) -> float:
+        return self.formula.at(self._names(situation))
+
+    def least_constant(self, situation: Situation, regret: float) -> float | None:
+        return self.formula.least_constant(self._names(situation), regret)
+
+    def excess(self, situation: Situation, regrets: np.ndarray) -> float:
+        """What the search maximises: the least C, or else the ratio of regret to the formula."""
+        measured = judging.measure(regrets, self.delta)
+        if not self.formula.has_constant:
+            return measured / max(self.value(situation), 1e-200)
+        constant = self.least_constant(situation, measured)
+        return math.inf if constant is None else constant
 
 
-@dataclass(frozen=True)
-class BoundTest:
-    """`miss` is the chance that one end of one interval is wrong."""
+@dataclass(frozen=True, eq=False)
+class CellTrial:
+    """`ceilings` are the proved upper bounds that cover the agent here.
 
-    label: str
-    entrant: Entrant
-    horizon: int
-    runs: int
+    Each method's `miss` is the chance that one comparison may raise a false alarm.
+    """
+
+    player: Player
+    situation: Situation
     seed: int
-    miss: float
-    progress: Callable[[float], None] | None
+    stated: StatedBound | None
+    ceilings: Sequence[BoundRow]
+    pairs: Sequence[Pair]
 
-    def play(self, instance: BanditInstance, watched: Sequence[int | None] = ()) -> AgentResult:
-        world: Any = make_environment("rewards", **instance.as_data())
-        slots = np.full(MOST_RAISED_ARMS, -1)
-        slots[: len(watched)] = watched
-        result = ole.simulate(
-            _WatchedArms(world.preferences, world.gaps, world.baseline, watched=slots),
-            {self.label: self.entrant},
-            horizon=self.horizon,
-            runs=self.runs,
-            seed=self.seed,
-            progress=self.progress,
-        ).agents[self.label]
-        require(
-            not result.diverged,
-            f"{result.diverged} runs of {self.label} diverged or chose an arm that does not exist, "
-            f"on the rewards {list(instance.rewards)}; a bound speaks of all runs",
-        )
-        return result
+    @property
+    def comparisons(self) -> int:
+        """A raised pair takes two: one for each of its instances."""
+        own = self.stated is not None and not self.stated.formula.has_constant
+        return own + len(self.ceilings) + len(self.pairs) + len(self._raised)
 
-    def interval(self, values: np.ndarray, most: float) -> tuple[float, float]:
-        """For the expectation of values in [0, most]."""
-        share = float(np.clip(values.mean() / most, 0, 1)) if most else 0.0
-        low, high = mean_interval(share, len(values), self.miss)
-        return most * low, most * high
+    @property
+    def _raised(self) -> list[int]:
+        return [pair.arm for pair in self.pairs if pair.arm is not None]
 
-    def against_upper(self, row: Row, instance: BanditInstance, regrets: np.ndarray) -> Row:
-        if row["delta"] is None:
-            least, _ = self.interval(regrets, self.horizon * max(instance.gaps))
-            return row | _finding(regrets.mean(), least > row["value"])
-        least, _ = self.interval(regrets > row["value"], 1)
-        return row | _finding(np.quantile(regrets, 1 - row["delta"]), least > row["delta"])
+    @cached_property
+    def home(self) -> AgentResult:
+        return self.player.play(self.situation, self.seed, self._raised if self.pairs else None)
 
-    def against_raised(self, pairs: Sequence[Pair], home: AgentResult) -> Iterator[Row]:
-        """A floor on the regret from one arm, given how often it is played once it is the best."""
-        for slot, pair in enumerate(pairs):
-            assert pair.arm is not None
-            away = self.play(pair.second, [pair.arm]).costs["pulls_0"]
-            share = self.interval(away, self.horizon)[0] / self.horizon
-            first, raised = pair.first, pair.second.rewards[pair.arm]
-            floor = change_of_measure_bound(
-                first.rewards, first.baseline, self.horizon, raised, {pair.arm: share}
+    def cell(self, miss: float) -> CellRow:
+        stated, situation, regrets = self.stated, self.situation, self.home.regrets
+        value = stated.value(situation) if stated else None
+        # Some constant fits any finite set of runs, so they contradict no formula with a free one.
+        found = Judgement(judging.measure(regrets, self.player.delta), False, False, None)
+        if stated and value is not None and not stated.formula.has_constant:
+            most = situation.worst_regret
+            found = judging.against_ceiling(regrets, value, stated.delta, most, miss)
+        row = CellRow(
+            agent=self.player.label, horizon=situation.horizon, environment=situation.as_data(),
+            variant=situation.variant, value=value, regret_mean=self.home["regret_mean"],
+            regret_se=self.home.regret_se, worst_regret=situation.worst_regret,
+            measured=found.measured, contradicted=found.contradicted,
+            can_contradict=found.can_contradict, runs_needed=found.runs_needed,
+        )  # fmt: skip
+        if stated and stated.formula.has_constant:
+            row["least_constant"] = stated.least_constant(situation, found.measured)
+        return row
+
+    def mark_ceilings(self, miss: float) -> None:
+        for row in self.ceilings:
+            assert row["value"] is not None
+            most = self.situation.worst_regret
+            found = judging.against_ceiling(
+                self.home.regrets, row["value"], row["delta"], most, miss
             )
-            gap = first.gaps[pair.arm]
-            yield self._floor(pair, floor, gap * home.costs[f"pulls_{slot}"], gap * self.horizon)
+            _mark(row, found)
 
-    def against_hardest(self, pair: Pair) -> Row:
+    def floors(self, miss: float) -> Iterator[BoundRow]:
+        for slot, pair in enumerate(self.pairs):
+            floor, regrets, most = (
+                self._hardest(pair) if pair.arm is None else self._one_arm(pair, slot, miss)
+            )
+            row = pair.row(self.situation, self.player.label, floor) | {"informative": floor > 0}
+            yield _mark(row, judging.against_floor(regrets, floor, most, miss))
+
+    def _away(self, instance: BanditInstance, watched: Sequence[int] = ()) -> AgentResult:
+        situation = Situation("rewards", instance.as_data(), self.situation.horizon)
+        return self.player.play(situation, self.seed, watched)
+
+    def _one_arm(self, pair: Pair, slot: int, miss: float) -> tuple[float, np.ndarray, float]:
+        """A floor on the regret from one arm, given how often it is played once it is the best."""
+        assert pair.arm is not None
+        horizon, first = self.situation.horizon, pair.first
+        share = least_mean(self._away(pair.second, [pair.arm]).costs["pulls_0"], miss) / horizon
+        floor = change_of_measure_bound(
+            first.rewards, first.baseline, horizon, pair.second.rewards[pair.arm], {pair.arm: share}
+        )
+        gap = first.gaps[pair.arm]
+        return floor, gap * self.home.costs[f"pulls_{slot}"], gap * horizon
+
+    def _hardest(self, pair: Pair) -> tuple[float, np.ndarray, float]:
         """A floor on the mean of the regrets on the two instances."""
-        regrets = (self.play(pair.first).regrets + self.play(pair.second).regrets) / 2
-        return self._floor(pair, math.sqrt(self.horizon) / 4, regrets, math.sqrt(self.horizon))
-
-    def _floor(self, pair: Pair, floor: float, regrets: np.ndarray, most: float) -> Row:
-        finding = _finding(regrets.mean(), self.interval(regrets, most)[1] < floor)
-        return pair.row(self.label, floor, informative=floor > 0, **finding)
+        regrets = (self._away(pair.first).regrets + self._away(pair.second).regrets) / 2
+        most = math.sqrt(self.situation.horizon)
+        return most / 4, regrets, most
 
 
-def _finding(measured: Any, contradicted: Any) -> Row:
-    return {"measured": float(measured), "contradicted": bool(contradicted)}
+def _mark(row: Any, found: Judgement) -> BoundRow:
+    row.update(found._asdict())
+    return row

@@ -9,7 +9,7 @@ from scipy import stats
 from proofs_checks import regret_bounds
 from proofs_checks.evidence.simulations import ensembles
 from theory import ole_invariants
-from theory.concentration import mean_interval
+from theory.concentration import least_mean
 from theory.lower_bounds import two_arm_bayes_regret
 from theory.upper_bounds import ole_optimism
 
@@ -30,8 +30,9 @@ def no_better_than_bayes(case):
     half = 0.5 / case.horizon**0.5
     sides = [case.changed(rewards=[0.5 + shift, 0.5 - shift]) for shift in (half, -half)]
     regrets, most = (sides[0].regrets() + sides[1].regrets()) / 2, case.horizon**0.5
-    _, high = mean_interval(min(regrets.mean() / most, 1), case.runs, FALSE_ALARM)
-    assert most * high >= two_arm_bayes_regret(case.horizon)
+    assert most - least_mean((most - regrets).clip(0), FALSE_ALARM) >= two_arm_bayes_regret(
+        case.horizon
+    )
 
 
 def keeps_the_invariants(case):
