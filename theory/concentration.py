@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import optimize, special
 
 from theory.bernoulli import bernoulli_kl
-from theory.errors import representable
-from theory.exact import require
+from theory.errors import representable, require
 
 __all__ = ["freedman_bound", "freedman_tail"]
 

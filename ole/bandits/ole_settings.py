@@ -1,66 +1,90 @@
-"""The settings of OLE. The printed algorithm and the default differ in these values alone."""
+"""The settings of OLE. The printed and the proved agent differ from the default in these alone."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import Field
 
+from ole.core.problem import Problem
 from ole.core.pytrees import traced_settings
-from ole.core.settings import NonNegative, Positive
-from ole.inference.chain import ChainSettings, Integrator, Preconditioner, Prior
-from ole.inference.layout import Noise
+from ole.core.settings import NonNegative, Positive, added
+from ole.inference.chain_settings import ChainSettings
 
-Index = Literal["upside", "advantage", "reward"]
-Optimism = Literal["constant", "log", "horizon", "remaining", "union"]
+Schedule = Literal["constant", "log", "horizon", "remaining", "union", "ellipsoid"]
 
 
 @traced_settings
 class OleSettings(ChainSettings):
     optimism: NonNegative = 1.15  # κ₀
-    optimism_schedule: Optimism = "remaining"
+    optimism_schedule: Schedule = "remaining"
     foresight: Positive = 0.012  # the weight of the rounds left, in "remaining" and "horizon"
-    delta: float = Field(0.0, ge=0, lt=1)  # δ of the "union" schedule; 0 stands for 1/T
-    index: Index = "upside"
-    pair: Literal["plausible", "informative"] = "plausible"
+    delta: float = Field(0.0, ge=0, lt=1)  # δ of "union" and "ellipsoid"; 0 stands for 1/T
+    pull: NonNegative = added(0.0)  # R of "ellipsoid"; 0: what the problem implies
+    index: Literal["upside", "advantage", "reward"] = "upside"
+    pair: Literal["plausible", "informative", "leader"] = "plausible"
 
 
-@traced_settings
-class FixedScaleSettings(OleSettings):
-    """The defaults of version 0.1, from which the printed and the proved settings start."""
+# Algorithms 1 to 4 as printed. The manual states each choice that the paper leaves open.
+PRINTED = {
+    "loss": "mean",
+    "temperature": 1e-4,
+    "prior": "gaussian",
+    "radius": 5 / 3,  # the smallest ball that holds every tabular reward in [0, 1]
+    "step_size": 3.0,
+    "preconditioned": False,
+    "preconditioner": "bound",
+    "integrator": "euler",
+    "noise": "gaussian",
+    "particles": 16,
+    "optimism": 1.0,
+    "optimism_schedule": "log",
+    "foresight": 0.02,
+    "index": "reward",
+    "pair": "informative",
+}
 
-    prior: Prior = "gaussian"
-    preconditioner: Preconditioner = "bound"
-    particles: int = Field(16, ge=2, le=2**16)
-    optimism: NonNegative = 1.1
-    optimism_schedule: Optimism = "horizon"
-    foresight: Positive = 0.02
-    index: Index = "advantage"
+# The settings of theorem-5.1/ole. It holds for any even `particles`, and any `delta`.
+PROVED = {
+    "model": "tabular",
+    "prior": "box",
+    "step_size": 1.0,
+    "preconditioner": "bound",
+    "integrator": "euler",
+    "noise": "balanced",
+    "particles": 16,
+    "optimism": 1.9,
+    "optimism_schedule": "union",
+    "foresight": 0.02,
+    "index": "advantage",
+}
 
 
-@traced_settings
-class PrintedSettings(FixedScaleSettings):
-    """Algorithms 1 to 4 as printed. The manual states each choice that the paper leaves open."""
-
-    loss: Literal["sum", "mean"] = "mean"
-    temperature: Positive = 1e-4
-    radius: Positive = 5 / 3  # the smallest ball that holds every tabular reward in [0, 1]
-    step_size: Positive = 3.0
-    preconditioned: bool = False
-    integrator: Integrator = "euler"
-    noise: Noise = "gaussian"
-    optimism: NonNegative = 1.0
-    optimism_schedule: Optimism = "log"
-    index: Index = "reward"
-    pair: Literal["plausible", "informative"] = "informative"
+def printed(problem: Any, given: Mapping[str, Any]) -> dict[str, Any]:
+    return PRINTED
 
 
-@traced_settings
-class ProvedSettings(FixedScaleSettings):
-    """The settings of theorem-5.1/ole. It holds for any even `particles`, and any `delta`."""
+def proved(problem: Any, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of theorem-5.1/linear where it is asked for or is the one that applies."""
+    if not isinstance(problem, Problem):
+        return PROVED
+    model = given.get("model", "auto")
+    has_features = problem.dimension > 0 and model != "tabular"
+    # A table is linear in one feature an arm, and only the linear theorem has a penalty.
+    is_linear = has_features and (problem.linear or problem.contextual)
+    usual = "ridge" if is_linear or problem.kl_penalty is not None else "box"
+    if given.get("prior", usual) != "ridge":
+        return PROVED
+    from theory import context_bounds
 
-    model: Any = "tabular"
-    prior: Prior = "box"
-    step_size: Positive = 1.0
-    integrator: Integrator = "euler"
-    noise: Noise = "balanced"
-    optimism: NonNegative = 1.9
-    optimism_schedule: Optimism = "union"
+    has_features &= is_linear or model != "auto" or "prior" in given
+    size = problem.dimension if has_features else problem.arms
+    return PROVED | {
+        "model": "linear" if has_features else "tabular",
+        "prior": "ridge",
+        "drift_steps": context_bounds.drift_steps(size),
+        "noise": "axes",
+        "particles": 2 * size,
+        "optimism": float(context_bounds.LINEAR_OPTIMISM),
+        "optimism_schedule": "ellipsoid",
+        "pair": "leader",
+    }

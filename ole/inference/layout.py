@@ -10,13 +10,15 @@ from typing import Literal
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
 from ole.core.random_keys import normal_from
 
-Noise = Literal["gaussian", "sign", "balanced"]
+Noise = Literal["gaussian", "sign", "balanced", "axes"]
 WORD_BITS = 32
+LONGEST_SHORT = 32  # of an axis; along a longer one XLA vectorises by itself
 SMALL_PRODUCT = 8192  # multiplications
 
 
@@ -26,8 +28,8 @@ def per_run(draw: Callable[[Array], Array], key: Array) -> Array:
 
 
 def sum_along(values: Array, axis: int, piece: int = 16) -> Array:
-    """A sum, in pieces. Up to 32 terms, XLA vectorises only sums short enough to unroll."""
-    if values.shape[axis] > 32:
+    """A sum, in pieces. Along a short axis, XLA vectorises only sums short enough to unroll."""
+    if values.shape[axis] > LONGEST_SHORT:
         return values.sum(axis)
     pieces = jnp.split(values, list(range(piece, values.shape[axis], piece)), axis)
     return functools.reduce(jnp.add, [part.sum(axis) for part in pieces])
@@ -35,12 +37,14 @@ def sum_along(values: Array, axis: int, piece: int = 16) -> Array:
 
 def largest(values: Array) -> Array:
     """Over the first axis. XLA does not vectorise its own, so a short one is unrolled."""
-    return values.max(axis=0) if len(values) > 32 else functools.reduce(jnp.maximum, values)
+    return (
+        values.max(axis=0) if len(values) > LONGEST_SHORT else functools.reduce(jnp.maximum, values)
+    )
 
 
 def argmax(values: Array) -> Array:
     """The first place of the `largest`."""
-    if len(values) > 32:
+    if len(values) > LONGEST_SHORT:
         return jnp.argmax(values, axis=0)
     best, where = values[0], jnp.zeros(values.shape[1:], jnp.int32)
     for number in range(1, len(values)):
@@ -66,12 +70,31 @@ def product(left: Array, right: Array) -> Array:
     return jax.lax.fori_loop(0, inner, add, zeros, unroll=min(inner // 2, 10) if inner >= 12 else 1)
 
 
+def zero_at(arm: Array, by_arm: Array) -> Array:
+    return jnp.where(jnp.arange(len(by_arm))[:, None, None] == arm, 0, by_arm)
+
+
+def at_most(length: ArrayLike, vectors: Array) -> Array:
+    """Shortened, where they are longer along the first axis."""
+    return vectors * jnp.minimum(1, length * jax.lax.rsqrt(sum_along(vectors**2, 0) + 1e-30))
+
+
+def axis_noise(parameters: int, particles: int) -> Array:
+    """±√d along each axis in turn. Across 2d particles, its mean is 0 and its covariance I."""
+    slots = np.arange(particles)
+    is_own = np.arange(parameters)[:, None] == slots // 2 % parameters
+    return jnp.asarray(is_own * (-1) ** slots * parameters**0.5, jnp.float32)
+
+
 def draw_noise(key: Array, parameters: int, particles: int, kind: Noise) -> Array:
     """A step's noise in its compact form, for `unpack_noise`.
 
     Signs cost one random bit each. They have the Gaussian's first three moments, which is all
     that a first-order scheme uses. Balanced signs are opposite in the ensemble's two halves.
     """
+    if kind == "axes":
+        noise = axis_noise(parameters, particles)
+        return per_run(lambda _: noise, key)
 
     def word(number: Array) -> Array:
         return per_run(lambda k: jax.random.bits(jax.random.fold_in(k, number), (), "uint32"), key)

@@ -7,6 +7,9 @@ import jax.numpy as jnp
 from jax import Array
 from jax.typing import ArrayLike
 
+from ole.inference.btl import A
+
+SHARERS = 4  # with features, other arms teach too, so an arm counts on this part of the rounds left
 Decay = Literal["constant", "inverse-sqrt", "inverse"]
 Growth = Literal["constant", "log", "doubling"]
 
@@ -28,12 +31,23 @@ def size(kind: Growth, first: int, capacity: int, first_episode: int, t: Array) 
     return jnp.clip(wanted, min(first, 2), capacity).astype(jnp.int32)
 
 
+def _log_confidence(horizon: ArrayLike, delta: ArrayLike) -> Array:
+    """ln(1/δ), where a δ of 0 stands for 1/T."""
+    return jnp.where(delta, -jnp.log(delta), jnp.log(horizon))
+
+
 def union_optimism(arms: int, horizon: ArrayLike, delta: ArrayLike) -> Array:
     """κ / κ₀ = √ln(2KT/δ), which pays for a union bound over arms, counts and both sides."""
-    log_horizon = jnp.log(horizon)
-    return jnp.sqrt(
-        jnp.log(2 * arms) + log_horizon + jnp.where(delta, -jnp.log(delta), log_horizon)
-    )
+    return jnp.sqrt(jnp.log(2 * arms) + jnp.log(horizon) + _log_confidence(horizon, delta))
+
+
+def ellipsoid_optimism(
+    dimension: int, particles: int, horizon: ArrayLike, delta: ArrayLike, pull: ArrayLike
+) -> Array:
+    """κ / κ₀ = E·√((N − 1)/N), for the confidence ellipsoid's radius E in theorem-5.1/linear."""
+    potential = dimension * jnp.log1p(horizon / (4 * dimension))
+    noise = jnp.sqrt(potential / 4 + _log_confidence(horizon, delta) / 2)
+    return (4 / 3 * (4 * noise + pull) + 1 / 4) * (1 - 1 / particles) ** 0.5
 
 
 def log_optimism(t: Array) -> Array:
@@ -41,10 +55,11 @@ def log_optimism(t: Array) -> Array:
     return jnp.sqrt(jnp.log1p(t))
 
 
-def lai_optimism(rounds_left: ArrayLike, variance: Array) -> Array:
+def lai_optimism(rounds_left: ArrayLike, variance: A) -> A:
     """κ / κ₀, by what is left to gain.
 
     4/variance is about the number of comparisons behind an estimate, so the logarithm is of the
     rounds left for each comparison made, as in the finite-horizon indices of Lai (1987).
     """
-    return jnp.sqrt(jnp.log(1 + rounds_left * variance))
+    xp = variance.__array_namespace__()
+    return xp.sqrt(xp.log(1 + rounds_left * variance))

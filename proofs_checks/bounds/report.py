@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from proofs_checks.bounds import proved
 from proofs_checks.bounds.results import BoundsReport
 from proofs_checks.bounds.situations import Situation, situations
-from theory.exact import Number, require
+from theory.errors import require
+from theory.exact import Number
 
 if TYPE_CHECKING:
     from ole.core.interfaces import Environment
