@@ -11,7 +11,7 @@ from proofs_checks.bounds import proved, search
 from proofs_checks.bounds.families import search_space
 from proofs_checks.bounds.growth import growth_row
 from proofs_checks.bounds.playing import Player
-from proofs_checks.bounds.results import BoundsReport, CellRow, WorstRow
+from proofs_checks.bounds.results import BoundRow, BoundsReport, CellRow, WorstRow
 from proofs_checks.bounds.search import InstanceSearch
 from proofs_checks.bounds.situations import Situation
 from proofs_checks.bounds.trials import CellTrial, StatedBound
@@ -87,25 +87,19 @@ class Examination:
         self, seats: list[Seat], stated: StatedBound | None
     ) -> list[tuple[CellTrial, CellRow]]:
         """The pairs of the lower bounds take plays of their own, so a formula goes without them."""
-        places = dict.fromkeys(place for _, place in seats)
-        rows = {place: list(proved.proved_rows(place, self.report["delta"])) for place in places}
-        trials, taken = [], set()
+        delta, trials = self.report["delta"], []
         for player, place in seats:
-            # A row has room for one result, and a repeat of an agent would play the same runs.
-            name = None if (player.covered_as, place) in taken else player.covered_as
-            taken.add((name, place))
-            ceilings = [row for row in rows[place] if row["agents"] == [name]]
+            ceilings = list(proved.proved_rows(place, delta, player.entrant))
             pairs = [] if stated else proved.pairs_for(place)
             trials.append(CellTrial(player, place, self.seed, stated, ceilings, pairs))
         miss = VERDICTS / max(1, sum(trial.comparisons for trial in trials))
+        judged: dict[Situation, list[BoundRow]] = {place: [] for _, place in seats}
         for trial in trials:
             self.report["tested"].append(trial.cell(miss))
             self.report["simulated"][trial.player.label] = {key: trial.home[key] for key in SUMMARY}
-            trial.mark_ceilings(miss)
-            rows[trial.situation] += trial.floors(miss)
-        for place in places if stated else ():
-            rows[place] += [pair.row(place) for pair in proved.pairs_for(place)]
-        self.report["bounds"] = [row for place in places for row in rows[place]]
+            judged[trial.situation] += trial.proved_rows(miss)
+        for place, rows in judged.items():
+            self.report["bounds"] += proved.listing(place, delta, rows)
         return list(zip(trials, self.report["tested"], strict=True))
 
     def _fit(self, cells: list[tuple[CellTrial, CellRow]], players: list[Player]) -> None:
@@ -123,7 +117,7 @@ def _worst_row(found: InstanceSearch, cell: tuple[CellTrial, CellRow]) -> WorstR
     value = row["value"] or 0
     return WorstRow(
         agent=row["agent"], horizon=row["horizon"], environment=row["environment"],
-        gap=trial.situation.names.get("Delta"),
+        gap=trial.situation.smallest_gap,
         ratio=row["measured"] / value if value > 1e-200 else None,
         contradicted=row["contradicted"], tried=found.tried, command=search.replay_command(trial),
     )  # fmt: skip

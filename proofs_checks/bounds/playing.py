@@ -15,7 +15,7 @@ from ole.core.pytrees import pytree
 from ole.experiments import simulator
 from ole.experiments.rehearsal import rehearse
 from ole.experiments.results import AgentResult
-from proofs_checks.bounds.proved import MOST_RAISED_ARMS, PROVED
+from proofs_checks.bounds.proved import MOST_RAISED_ARMS, PROVED, is_agent
 from proofs_checks.bounds.situations import Situation
 from theory.errors import require
 
@@ -43,17 +43,12 @@ class Player:
     on_rounds: Callable[[float], None]
     _agents: dict[Any, Any] = field(default_factory=dict)
 
-    @property
-    def covered_as(self) -> str | None:
-        """The name under which proved bounds cover it: they are for default settings."""
-        name = self.entrant.name
-        return name if name in registry.AGENTS and self.entrant == registry.agent(name) else None
-
     def agent_for(self, situation: Situation) -> Any:
         """Raises InputError if the agent cannot play there."""
-        tuned = any(bound.takes_delta and bound.agent == self.covered_as for bound in PROVED)
-        settings = {"delta": self.delta} if tuned and self.delta is not None else {}
-        return self.entrant.build(situation.problem, settings)
+        entrant = self.entrant
+        tuned = any(b.kind == "probable" and is_agent(entrant, b.agent) for b in PROVED)
+        takes_delta = tuned and self.delta is not None and "delta" not in entrant.settings
+        return entrant.build(situation.problem, {"delta": self.delta} if takes_delta else {})
 
     def play(
         self, situation: Situation, seed: int, watched: Sequence[int] | None = None
@@ -64,7 +59,7 @@ class Player:
             slots = np.full(MOST_RAISED_ARMS, -1)
             slots[: len(watched)] = watched
             world = _WatchedArms(world.preferences, world.gaps, world.baseline, watched=slots)
-        agent, world = rehearse(self.agent_for(situation), world, self.label)
+        agent, world = rehearse(self.agent_for(situation), world, self.label, situation.kl_penalty)
         # An agent of a plain class is compiled for each object, so one object serves each problem.
         leaves, shape = jax.tree.flatten(situation.problem)
         problem = shape, *(np.asarray(leaf).tobytes() for leaf in leaves)

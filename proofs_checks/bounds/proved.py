@@ -1,81 +1,168 @@
 """The proved bounds, and where each applies. Nothing here plays."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
+from ole import registry
 from proofs_checks.bounds.results import BoundRow
 from proofs_checks.bounds.situations import BanditInstance, Situation
-from theory import lower_bounds, upper_bounds
+from theory import context_bounds, lower_bounds, upper_bounds
 
 EVERY_LEARNER = "every learner"
 MOST_RAISED_ARMS = 4
+SAME_REWARD = 1e-6  # as near as float32 keeps two copies of a reward
 LARGEST = 1e308  # gaps below 10⁻³⁰⁰ make a bound that no float holds
+
+
+class Terms(NamedTuple):
+    """What a bound's value depends on. `settings` are those that the user gave its agent."""
+
+    situation: Situation
+    horizon: int
+    delta: float | None
+    settings: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class ProvedBound:
-    """`instance` gives what `value` needs of a situation, or None where the bound does not apply.
+    """`instance` gives what `value` needs to know, or None where the bound does not apply.
 
-    `value` takes that, T and δ. If `takes_delta`, it holds with probability 1 − δ for the agent
-    run with that δ, and in expectation without one.
+    Of the `kind` "probable", it holds with probability 1 − δ for the agent run with that δ, and in
+    mean without one. It covers its agent with default settings, apart from those in `allows`.
     """
 
     claim: str
     agent: str
-    instance: Callable[[Situation], Any]
-    value: Callable[[Any, int, float | None], float]
-    takes_delta: bool = False
-    asymptotic_floor: bool = False
+    instance: Callable[[Terms], Any]
+    value: Callable[[Any, Terms], float]
+    kind: Literal["mean", "probable", "asymptotic floor", "floor elsewhere"] = "mean"
+    allows: tuple[str, ...] = ()
 
 
-def _lai_robbins(key: str) -> Callable[[BanditInstance, int, float | None], float]:
-    return lambda arms, horizon, _: (
-        float(lower_bounds.lai_robbins(arms.rewards, arms.baseline, 15)[key]) * math.log(horizon)
+def _lai_robbins(key: str) -> Callable[[BanditInstance, Terms], float]:
+    return lambda arms, at: (
+        float(lower_bounds.lai_robbins(arms.rewards, arms.baseline, 15)[key]) * math.log(at.horizon)
     )
+
+
+def _tabular(at: Terms) -> BanditInstance | None:
+    """`ole-proved` ignores features in which the rewards are not linear."""
+    return at.situation.table or (None if _linear(at) else at.situation.arms)
+
+
+def _linear(at: Terms, penalised: bool = False) -> tuple[int, int, float] | None:
+    """d, T and R, if `ole-proved` takes the settings of the linear theorem, and that holds."""
+    situation = at.situation
+    if situation.table or penalised != bool(situation.kl_penalty):
+        return None
+    problem = situation.problem
+    if not situation.has_bounded_logits or not (
+        problem.linear or (penalised and not problem.contextual)
+    ):
+        return None
+    # At a short horizon, for which its buffer is always large enough.
+    agent = registry.make_agent("ole-proved", replace(problem, horizon=2))
+    return agent.chain.loss.model.size, at.horizon, agent.settings.pull
+
+
+def _finite(at: Terms) -> tuple[int, float, float] | None:
+    """M, B and κ, if the truth is one of the functions that `ole-finite` was given."""
+    situation = at.situation
+    if not (situation.kl_penalty and at.settings and situation.has_bounded_logits):
+        return None
+    agent = registry.make_agent("ole-finite", situation.problem, at.settings)
+    rewards = np.moveaxis(np.asarray(agent.rewards), -1, 0)
+    misfits = np.abs(rewards.max(axis=2, keepdims=True) - rewards - situation.context_gaps)
+    holds_truth = misfits.max(axis=(1, 2)).min() <= SAME_REWARD
+    return (len(rewards), situation.kl_penalty, agent.optimism) if holds_truth else None
+
+
+def _finite_value(terms: tuple[int, float, float], _: Terms) -> float:
+    # Its factor exp(4/B) soon passes the largest float.
+    return LARGEST if terms[1] < 0.01 else context_bounds.finite_penalised_bound(*terms)
 
 
 PROVED = (
     ProvedBound(
         "theorem-5.1/ole",
         "ole-proved",
-        lambda situation: situation.table,
-        lambda arms, T, δ: upper_bounds.ole_regret_bound(arms.rewards, arms.baseline, T, δ),
-        takes_delta=True,
+        _tabular,
+        lambda x, at: upper_bounds.ole_regret_bound(x.rewards, x.baseline, at.horizon, at.delta),
+        "probable",
     ),
     ProvedBound(
         "theorem-5.1/ole-gap-free",
         "ole-proved",
-        lambda situation: situation.table,
-        lambda arms, T, δ: upper_bounds.ole_gap_free_bound(len(arms.rewards), T, δ),
-        takes_delta=True,
+        _tabular,
+        lambda x, at: upper_bounds.ole_gap_free_bound(len(x.rewards), at.horizon, at.delta),
+        "probable",
+    ),
+    ProvedBound(
+        "theorem-5.1/linear",
+        "ole-proved",
+        _linear,
+        lambda x, at: context_bounds.linear_gap_free_bound(*x, delta=at.delta),
+        "probable",
+        allows=("buffer",),
+    ),
+    ProvedBound(
+        "theorem-5.1/linear-gap",
+        "ole-proved",
+        lambda at: (x := _linear(at)) and (gap := at.situation.smallest_gap) and (*x, gap),
+        lambda x, at: context_bounds.linear_gap_bound(*x, delta=at.delta),
+        "probable",
+        allows=("buffer",),
+    ),
+    ProvedBound(
+        "theorem-5.1/linear-penalised",
+        "ole-proved",
+        lambda at: (x := _linear(at, penalised=True)) and (*x, at.situation.kl_penalty),
+        lambda x, at: context_bounds.linear_penalised_bound(*x, delta=at.delta),
+        allows=("buffer",),
+    ),
+    ProvedBound(
+        "theorem-5.1/penalised",
+        "ole-finite",
+        _finite,
+        _finite_value,
+        allows=("functions", "optimism", "particles"),
     ),
     ProvedBound(
         "theorem-5.1/gap-dependent",
         "ucb",
-        lambda situation: situation.arms,
-        lambda arms, T, _: upper_bounds.ucb_regret_bound(arms.rewards, arms.baseline, T),
+        lambda at: at.situation.arms,
+        lambda x, at: upper_bounds.ucb_regret_bound(x.rewards, x.baseline, at.horizon),
     ),
     ProvedBound(
         "theorem-5.1/gap-free",
         "exp3",
-        lambda situation: situation.arms,
-        lambda arms, T, _: upper_bounds.exp3_regret_bound(len(arms.rewards), T),
+        lambda at: at.situation.arms,
+        lambda x, at: upper_bounds.exp3_regret_bound(len(x.rewards), at.horizon),
     ),
     ProvedBound(
         "prop-I.2",
         "uniformly good learners",
-        lambda situation: situation.table,
+        lambda at: at.situation.table,
         _lai_robbins("paper"),
-        asymptotic_floor=True,
+        "asymptotic floor",
     ),
     ProvedBound(
         "prop-I.2/known-baseline",
         "the same, if they know the baseline",
-        lambda situation: situation.table,
+        lambda at: at.situation.table,
         _lai_robbins("known_baseline"),
-        asymptotic_floor=True,
+        "asymptotic floor",
+    ),
+    ProvedBound(
+        "theorem-5.1/penalised-lower-bound",
+        EVERY_LEARNER,
+        lambda at: at.situation.kl_penalty,
+        lambda penalty, at: context_bounds.penalised_lower_bound(at.horizon, penalty),
+        "floor elsewhere",
     ),
 )
 
@@ -88,17 +175,33 @@ def _row(claim: str, side: str, agent: str, value: float | None, where: Situatio
     )  # fmt: skip
 
 
-def proved_rows(situation: Situation, delta: float | None) -> Iterator[BoundRow]:
-    """An upper bound is informative if it is below the worst possible regret."""
+def proved_rows(
+    situation: Situation, delta: float | None, entrant: registry.Entrant | None = None
+) -> Iterator[BoundRow]:
+    """Those that apply; with an `entrant`, only those that cover it.
+
+    An upper bound is informative if it is below the worst possible regret.
+    """
+    settings = entrant.settings if entrant else {}
+    terms = Terms(situation, situation.horizon, delta, settings)
     for bound in PROVED:
-        if (instance := bound.instance(situation)) is None:
+        if entrant and not (is_agent(entrant, bound.agent) and set(settings) <= set(bound.allows)):
             continue
-        failure, floor = delta if bound.takes_delta else None, bound.asymptotic_floor
-        value = min(bound.value(instance, situation.horizon, failure), LARGEST)
-        row = _row(bound.claim, "lower" if floor else "upper", bound.agent, value, situation)
-        worst = situation.worst_regret
-        informative = not floor and (worst is None or value < worst)
-        yield row | {"asymptotic": floor, "delta": failure, "informative": informative}
+        if (instance := bound.instance(terms)) is None:
+            continue
+        value, worst = min(bound.value(instance, terms), LARGEST), situation.worst_regret
+        is_upper = bound.kind in ("mean", "probable")
+        yield _row(bound.claim, "upper" if is_upper else "lower", bound.agent, value, situation) | {
+            "asymptotic": bound.kind == "asymptotic floor",
+            "delta": delta if bound.kind == "probable" else None,
+            "informative": is_upper and worst is not None and value < worst,
+        }
+
+
+def is_agent(entrant: registry.Entrant, name: str) -> bool:
+    """A user's class may have the name of one of ours."""
+    is_named = entrant.name == name and name in registry.AGENTS
+    return is_named and entrant.kind is registry.agent_class(name)
 
 
 @dataclass(frozen=True)
@@ -122,6 +225,16 @@ def pairs_for(situation: Situation) -> list[Pair]:
     if situation.table is None:
         return []
     return [*_raised_pairs(situation.table), _hardest_pair(situation.horizon)]
+
+
+def listing(
+    situation: Situation, delta: float | None, judged: Sequence[BoundRow] = ()
+) -> list[BoundRow]:
+    """Every bound that applies. The `judged` rows take the place of those of the same claim."""
+    rows = [*proved_rows(situation, delta), *(pair.row(situation) for pair in pairs_for(situation))]
+    claims, places = {row["claim"] for row in judged}, {b.claim: n for n, b in enumerate(PROVED)}
+    rows = [*(row for row in rows if row["claim"] not in claims), *judged]
+    return sorted(rows, key=lambda row: places.get(row["claim"], len(places)))
 
 
 def _raised_pairs(instance: BanditInstance) -> list[Pair]:

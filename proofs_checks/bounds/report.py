@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from proofs_checks.bounds import proved
 from proofs_checks.bounds.results import BoundsReport
-from proofs_checks.bounds.situations import Situation, situations
+from proofs_checks.bounds.situations import PENALTY, Situation, situations
 from theory.errors import require
 from theory.exact import Number
 
@@ -27,6 +27,7 @@ def regret_bounds(
     environment_settings: Mapping[str, Any] | None = None,
     bound: str | None = None,
     delta: float | None = None,
+    kl_penalty: float | None = None,
     sweep: Mapping[str, Iterable[Any]] | None = None,
     search: bool = False,
     simulate: bool = False,
@@ -38,19 +39,30 @@ def regret_bounds(
 ) -> BoundsReport:
     """List the proved bounds on regret, and hold agents to them and to a formula of your own.
 
-    Give `rewards` in [0, 1], or an `environment`: a kind such as "linear" with its
-    `environment_settings`, an environment, or a function from T to one. A setting may be a formula
-    in T, such as "1/sqrt(T)". Without a `baseline` the pair is free. `sweep` gives one key several
-    values, and `horizon` may be several too.
+    Args:
+        rewards: Each arm's reward, in [0, 1]. Give these or an `environment`.
+        baseline: The arm of every comparison. Without one the pair is free.
+        horizon: T, or several.
+        environment: A kind such as "linear", an environment, or a function from T to one.
+        environment_settings: The keys of that kind. A value may be a formula such as "1/sqrt(T)".
+        bound: A formula such as "C*K*log(T)", which bounds mean regret.
+        delta: Then `bound`, and those of `ole-proved`, hold with probability 1 − delta instead.
+        kl_penalty: B. Regret and its bounds are then for reward − B·KL(π ‖ uniform).
+        sweep: Several values for one key of the environment, or for "kl_penalty".
+        search: Look for the instance on which each agent most exceeds `bound`.
+        simulate: Play the agents that have proved bounds, if no `agents` are given.
+        agents: Names or values, as for `ole.simulate`.
+        settings: The agents' settings, as for `ole.simulate`.
+        runs: Independent runs on each instance.
+        seed: Of the runs and of the search.
+        progress: Called with each share of the work as it is done.
 
-    `bound` is a formula such as "C*K*log(T)". It bounds mean regret, or with `delta` holds with
-    probability 1 − delta. `search` looks for the instance on which each agent most exceeds it.
-    `agents` and their `settings` are as for `ole.simulate`; `simulate` plays those that have proved
-    bounds. `ok` is false if the runs contradict any bound, at the stated `confidence`.
+    Returns:
+        A report, whose `ok` is false if the runs contradict any bound.
 
-    >>> report = regret_bounds(bound="sqrt(T)/8", agents="thompson", horizon=1000, search=True)
-    >>> report.ok
-    False
+    Example:
+        >>> regret_bounds([0.6, 0.5], 0, 1000, bound="K*log(T)", agents="ucb").ok
+        False
     """
     require(delta is None or 1e-30 <= delta < 1, f"delta must be 1e-30 to below 1, not {delta}")
     require(bound is not None or not search, "a search needs a formula: give --bound")
@@ -58,7 +70,8 @@ def regret_bounds(
     require(is_list, "rewards are a list; give anything else as environment=…")
     rewards = None if rewards is None else list(rewards)
     given = dict(environment_settings or {})
-    given |= {k: v for k, v in (("rewards", rewards), ("baseline", baseline)) if v is not None}
+    named = {"rewards": rewards, "baseline": baseline, PENALTY: kl_penalty}
+    given |= {key: value for key, value in named.items() if value is not None}
     swept = {key: list(values) for key, values in (sweep or {}).items()}
     places = _places(environment, given, _horizons(horizon), swept, search)
     report = BoundsReport(bound=bound, delta=delta, sweep=next(iter(swept), None))
@@ -69,9 +82,7 @@ def regret_bounds(
         examination = Examination(report, runs, seed, progress)
         places = examination.run(places, agents, settings or {}, search)
     else:
-        for place in places:
-            report["bounds"] += proved.proved_rows(place, delta)
-            report["bounds"] += [pair.row(place) for pair in proved.pairs_for(place)]
+        report["bounds"] = [row for place in places for row in proved.listing(place, delta)]
     last = places[-1]
     report |= last.table.as_data() if last.table else {}
     report |= {"environment": last.as_data(), "horizon": last.horizon}

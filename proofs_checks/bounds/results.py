@@ -74,7 +74,13 @@ class WorstRow(TypedDict):
 
 
 class BoundsReport(dict[str, Any]):
-    """The proved bounds, and what the runs say of them and of your formula."""
+    """The proved bounds, and what the runs say of them and of your formula.
+
+    Example:
+        >>> report = regret_bounds([0.9, 0.5], 0, 10**6)
+        >>> report.bounds[0]["claim"]
+        'theorem-5.1/ole'
+    """
 
     @property
     def ok(self) -> bool:
@@ -104,7 +110,8 @@ class BoundsReport(dict[str, Any]):
     def to_frame(self) -> "pl.DataFrame":
         """A row for each tested cell, or for each proved bound if nothing was played.
 
-        Each key of the environment that is not a list has a column `environment.KEY`.
+        Returns:
+            The rows' keys as columns, and `environment.KEY` for each key that is not a list.
         """
         import polars as pl
 
@@ -116,7 +123,11 @@ class BoundsReport(dict[str, Any]):
         return pl.DataFrame(rows, infer_schema_length=None)
 
     def plot(self, path: str | Path) -> None:
-        """Draw regret, the formula and the proved bounds on log axes, to a PNG, SVG or PDF."""
+        """Draw regret, the formula and the proved bounds on log axes.
+
+        Args:
+            path: A PNG, SVG or PDF file.
+        """
         from proofs_checks.bounds.plot import plot_bounds
 
         plot_bounds(self, Path(path))

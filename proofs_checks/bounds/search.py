@@ -136,6 +136,7 @@ def replay_command(trial: CellTrial) -> str | None:
                 return None
             words += [flag, f"{key}={_written(value)}"] * (value is not None)
     words += ["--bound", stated.formula.text, "--agent", name, "--horizon", str(situation.horizon)]
+    words += ["--kl-penalty", str(situation.kl_penalty)] * (situation.kl_penalty is not None)
     words += ["--delta", str(stated.delta)] * (stated.delta is not None)
     return shlex.join([*words, "--runs", str(trial.player.runs), "--seed", str(trial.seed)])
 

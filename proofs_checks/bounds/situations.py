@@ -20,6 +20,7 @@ from theory.errors import InputError, require
 from theory.exact import exact_rewards
 
 MAX_ARMS, MAX_DEPTH = 1000, 8
+PENALTY = "kl_penalty"
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,22 @@ class BanditInstance:
 class Situation:
     """`source` is a kind of environment, an environment, or a function from T to one.
 
-    A value of `given` may be the text of a formula in T. `variant` numbers the values of a sweep.
+    A value of `given` may be the text of a formula in T. Its key `kl_penalty` is for the
+    objective, and the rest for the environment. `variant` numbers the values of a sweep.
     """
 
     source: Any
     given: Mapping[str, Any]
     horizon: int
     variant: int = 0
+
+    @cached_property
+    def kl_penalty(self) -> float | None:
+        if PENALTY not in self.given:
+            return None
+        from ole.core.penalty import checked_penalty
+
+        return checked_penalty(self.given[PENALTY], "the objective")
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -74,13 +84,17 @@ class Situation:
 
     @cached_property
     def problem(self) -> Any:
-        world = self.world
+        from ole.core.penalty import under_penalty
+
+        world = under_penalty(self.world, self.kl_penalty)
         with blamed("the environment"):
             return world.problem(self.horizon)
 
     @cached_property
     def table(self) -> BanditInstance | None:
-        """Its arms, if they have no features and meet a baseline."""
+        """Its arms, if they have no features, meet a baseline, and are judged by reward alone."""
+        if self.kl_penalty is not None:
+            return None
         if self._listed is not None:
             return self._listed
         world = self._fixed_arms
@@ -90,8 +104,8 @@ class Situation:
 
     @cached_property
     def arms(self) -> BanditInstance | None:
-        """Its arms as an agent that ignores features sees them, if they meet a baseline."""
-        if self.table is not None:
+        """As `table`, for an agent that ignores features."""
+        if self.table is not None or self.kl_penalty is not None:
             return self.table
         world = self._fixed_arms
         if world is None or world.features is None or world.baseline is None:
@@ -107,43 +121,85 @@ class Situation:
         return None if self._fixed_arms is None else self._fixed_arms.gaps.astype(float)
 
     @cached_property
+    def context_gaps(self) -> np.ndarray | None:
+        """A row of gaps for each context, where there are finitely many."""
+        if self.gaps is not None:
+            return self.gaps[None]
+        if self._random_contexts is None or self.world.contexts is None:
+            return None
+        import jax
+
+        return np.asarray(jax.vmap(self.world.arm_gaps)(self.world.contexts), float)
+
+    @cached_property
+    def smallest_gap(self) -> float | None:
+        """Of the arms, or in an MDP of V* − Q*, where it is known and some gap is positive."""
+        from ole.mdp.world import DecisionProcess
+
+        gaps = self.context_gaps
+        if type(self.world) is DecisionProcess:
+            gaps = self.world.gaps[self.world.gaps > 1e-12]  # ties come with rounding errors
+        return float(gaps[gaps > 0].min()) if gaps is not None and gaps.any() else None
+
+    @cached_property
+    def has_bounded_logits(self) -> bool:
+        """Whether feedback is Bradley–Terry–Luce, with rewards that differ by at most 1."""
+        if (world := self._fixed_arms) is None:
+            return self._random_contexts is not None
+        is_btl = world.rewards is not None or world.features is not None
+        return is_btl and bool(world.gaps.max() <= 1)
+
+    @cached_property
     def worst_regret(self) -> float | None:
         """No run has more. It is unknown in a user's own environment."""
+        # The penalty of playing one arm for certain.
+        certain = self.kl_penalty * np.log(self.problem.arms) if self.kl_penalty else 0
         if self.gaps is not None:
-            return self.horizon * float(self.gaps.max())
-        from ole.bandits.environments import RandomContexts
+            return self.horizon * float(self.gaps.max() + certain + self._best_value(self.gaps))
         from ole.mdp.world import DecisionProcess
 
         if type(self.world) is DecisionProcess:
             return self.horizon * self.world.optimal_value
-        return float(self.horizon) if type(self.world) is RandomContexts else None
+        return None if self._random_contexts is None else self.horizon * float(1 + certain)
 
     @property
     def uniform_regret(self) -> float | None:
-        return None if self.gaps is None else self.horizon * float(self.gaps.mean())
+        if self.gaps is None:
+            return None
+        return self.horizon * float(self.gaps.mean() + self._best_value(self.gaps))
+
+    def _best_value(self, gaps: np.ndarray) -> float:
+        """What the best policy earns under the objective, less the best reward."""
+        penalty = self.kl_penalty
+        return penalty * np.log(np.exp(-gaps / penalty).mean()) if penalty else 0.0
 
     @cached_property
     def names(self) -> dict[str, float]:
         """What a formula may use. An environment's own keys come last, and so prevail."""
         from ole.mdp.problem import MdpProblem
-        from ole.mdp.world import DecisionProcess
 
-        problem, names = self.problem, {"T": self.horizon}
+        problem, names = self.problem, {"T": float(self.horizon)}
         if isinstance(problem, MdpProblem):
             names |= {"K": problem.actions, "d": problem.parameters, "H": problem.steps}
             names |= {"S": problem.states, "A": problem.actions}
         else:
             names |= {"K": problem.arms, "d": problem.dimension or problem.arms, "H": 1}
-        gaps = self.gaps
-        if type(self.world) is DecisionProcess:
-            gaps = self.world.gaps[self.world.gaps > 1e-12]  # ties come with rounding errors
-        if gaps is not None and gaps.max(initial=0) > 0:
-            names |= dict.fromkeys(("gap", "Delta", "Δ"), gaps[gaps > 0].min())
+        if self.smallest_gap is not None:
+            names |= dict.fromkeys(("gap", "Delta", "Δ"), self.smallest_gap)
+        if self.kl_penalty is not None:
+            names |= dict.fromkeys((PENALTY, "B"), self.kl_penalty)
         return {name: float(value) for name, value in (names | _numbers(self.settings)).items()}
 
     def as_data(self) -> dict[str, Any]:
         kind = self.source if isinstance(self.source, str) else type(self.world).__name__
-        return {"kind": kind} | self.settings
+        penalty = {} if self.kl_penalty is None else {PENALTY: self.kl_penalty}
+        return {"kind": kind} | self.settings | penalty
+
+    @cached_property
+    def _random_contexts(self) -> Any:
+        from ole.bandits.environments import RandomContexts
+
+        return self.world if type(self.world) is RandomContexts else None
 
     @cached_property
     def _fixed_arms(self) -> Any:
@@ -154,7 +210,7 @@ class Situation:
 
     @cached_property
     def _listed(self) -> BanditInstance | None:
-        if self.source != "rewards" or set(self.given) != {"rewards", "baseline"}:
+        if self.source != "rewards" or set(self.given) - {PENALTY} != {"rewards", "baseline"}:
             return None
         rewards, baseline = self._computed["rewards"], str(self._computed["baseline"])
         if not isinstance(rewards, list) or not baseline.isdecimal():
@@ -170,7 +226,8 @@ class Situation:
 
     @cached_property
     def _computed(self) -> dict[str, Any]:
-        return {key: self._compute(key, value) for key, value in self.given.items()}
+        keys = (key for key in self.given if key != PENALTY)
+        return {key: self._compute(key, self.given[key]) for key in keys}
 
     def _compute(self, key: str, value: Any, depth: int = 0) -> Any:
         require(depth <= MAX_DEPTH, f"the lists of {key} are nested more than {MAX_DEPTH} deep")
@@ -202,7 +259,7 @@ def situations(
     source: Any, given: Mapping[str, Any], horizons: list[int], sweep: Mapping[str, Any]
 ) -> Iterator[Situation]:
     """One for each value of the sweep and each horizon."""
-    if not isinstance(source, str) and (given or sweep):
+    if not isinstance(source, str) and {*given, *sweep} - {PENALTY}:
         raise InputError(
             "an environment that is already built takes no baseline, settings or sweep; "
             "give its kind instead, such as 'linear'"

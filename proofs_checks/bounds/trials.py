@@ -93,22 +93,20 @@ class CellTrial:
             row["least_constant"] = stated.least_constant(situation, found.measured)
         return row
 
-    def mark_ceilings(self, miss: float) -> None:
+    def proved_rows(self, miss: float) -> Iterator[BoundRow]:
         for row in self.ceilings:
             assert row["value"] is not None
             most = self.situation.worst_regret
             found = judging.against_ceiling(
                 self.home.regrets, row["value"], row["delta"], most, miss
             )
-            _mark(row, found)
-
-    def floors(self, miss: float) -> Iterator[BoundRow]:
+            yield _marked(row, found)
         for slot, pair in enumerate(self.pairs):
             floor, regrets, most = (
                 self._hardest(pair) if pair.arm is None else self._one_arm(pair, slot, miss)
             )
             row = pair.row(self.situation, self.player.label, floor) | {"informative": floor > 0}
-            yield _mark(row, judging.against_floor(regrets, floor, most, miss))
+            yield _marked(row, judging.against_floor(regrets, floor, most, miss))
 
     def _away(self, instance: BanditInstance, watched: Sequence[int] = ()) -> AgentResult:
         situation = Situation("rewards", instance.as_data(), self.situation.horizon)
@@ -132,6 +130,5 @@ class CellTrial:
         return most / 4, regrets, most
 
 
-def _mark(row: Any, found: Judgement) -> BoundRow:
-    row.update(found._asdict())
-    return row
+def _marked(row: Any, found: Judgement) -> BoundRow:
+    return row | found._asdict()

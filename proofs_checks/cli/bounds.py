@@ -41,9 +41,13 @@ def bounds(
         float | None,
         Option(help="Your bound and those of ole-proved hold with probability 1 − δ, not in mean."),
     ] = None,
+    kl_penalty: Annotated[
+        float | None,
+        Option(metavar="B", help="Regret and its bounds are for reward − B·KL(policy ‖ uniform)."),
+    ] = None,
     sweep: Annotated[
         list[str] | None,
-        Option(metavar="KEY=V1,V2,…", help="Several values for one key of the environment."),
+        Option(metavar="KEY=V1,V2,…", help="Several values for a key, or for kl_penalty."),
     ] = None,
     search: Annotated[
         bool, Option("--search", help="Find the instance that most exceeds your bound.")
@@ -87,6 +91,7 @@ def bounds(
             },
             bound=bound,
             delta=delta,
+            kl_penalty=kl_penalty,
             sweep=swept,
             search=search,
             simulate=simulate,

@@ -77,6 +77,8 @@ def _remark(row: BoundRow) -> str:
         return "asymptotic: binds no run"
     if (arm := row.get("arm")) is not None:
         return f"yours, and arm {arm} at {row['instances'][1]['rewards'][arm]:g}"
+    if row["side"] == "lower" and "instances" not in row:
+        return "for one of 2T gaps between two arms: binds no run here"
     if row["side"] == "lower":
         return "two arms ½ ± 1/(2√T), and swapped"
     if not row["informative"]:
@@ -110,12 +112,14 @@ def _print_proved(report: BoundsReport) -> None:
             f"Regret after {report['horizon']:,} rounds: uniform play has "
             f"{_figure(report['uniform_regret'])}, the worst arm {_figure(report['worst_regret'])}."
         )
-    if not rows:
-        out.print("No proved bound applies to this environment. Test one of yours with --bound.")
+    if not any(row["side"] == "upper" for row in rows):
+        none = "No proved upper bound" if rows else "No proved bound"
+        out.print(f"{none} applies to this environment. Test one of yours with --bound.")
     pairs = [row for row in rows if "instances" in row]
+    alone = [row for row in rows if row["side"] == "lower" and "instances" not in row]
     for title, last, members in (
         ("Upper bound", "At this T", [row for row in rows if row["side"] == "upper"]),
-        ("Lower bound in the limit", "At this T", [row for row in rows if row["asymptotic"]]),
+        ("Lower bound", "At this T", alone),
         ("Lower bound on a pair", "The pair", pairs),
     ):
         _print_bounds(title, last, members)

@@ -121,7 +121,15 @@ def _referee_summary(groups: dict[str, list[Outline]], version: str) -> list[str
 def errata_paper(ids: Sequence[str] = (), *, summary: bool = False) -> str:
     """The errata, with their witnesses and repairs, as a LaTeX document. All are checked first.
 
-    With `ids`, only those claims. The `summary` gives each one's reason and fix, in two pages.
+    Args:
+        ids: Only these claims, by id or by the paper's number.
+        summary: Give only each one's reason and fix, in at most two pages.
+
+    Returns:
+        A complete document.
+
+    Example:
+        >>> paper = errata_paper(["eq-3.4"], summary=True)
     """
     run, chosen = Run(), grouped([ids] if isinstance(ids, str) else ids)
     groups = {topic: [_checked(c, run) for c in claims] for topic, claims in chosen.items()}
