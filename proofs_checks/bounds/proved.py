@@ -5,16 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
 from ole import registry
 from proofs_checks.bounds.results import BoundRow
 from proofs_checks.bounds.situations import BanditInstance, Situation
 from theory import context_bounds, lower_bounds, upper_bounds
+from theory.errors import InputError
 
 EVERY_LEARNER = "every learner"
 MOST_RAISED_ARMS = 4
-SAME_REWARD = 1e-6  # as near as float32 keeps two copies of a reward
 LARGEST = 1e308  # gaps below 10⁻³⁰⁰ make a bound that no float holds
 
 
@@ -51,34 +49,41 @@ def _lai_robbins(key: str) -> Callable[[BanditInstance, Terms], float]:
 
 def _tabular(at: Terms) -> BanditInstance | None:
     """`ole-proved` ignores features in which the rewards are not linear."""
-    return at.situation.table or (None if _linear(at) else at.situation.arms)
-
-
-def _linear(at: Terms, penalised: bool = False) -> tuple[int, int, float] | None:
-    """d, T and R, if `ole-proved` takes the settings of the linear theorem, and that holds."""
     situation = at.situation
-    if situation.table or penalised != bool(situation.kl_penalty):
+    return situation.table or (
+        None if situation.arms and situation.problem.linear else situation.arms
+    )
+
+
+def _covered(name: str, at: Terms) -> Any:
+    """The agent, if the situation meets the hypotheses of its theorem."""
+    from ole.bandits.hypotheses import unmet_hypothesis
+
+    try:  # at a short horizon, for which any buffer is large enough
+        agent = registry.make_agent(name, replace(at.situation.problem, horizon=2), at.settings)
+    except InputError:
         return None
-    problem = situation.problem
-    if not situation.has_bounded_logits or not (
-        problem.linear or (penalised and not problem.contextual)
-    ):
+    return None if unmet_hypothesis(agent, at.situation.world) else agent
+
+
+def _linear(at: Terms, penalised: bool = False) -> dict[str, Any] | None:
+    """The theorem's arguments, if `ole-proved` takes its settings here."""
+    situation = at.situation
+    if situation.table or penalised != bool(situation.kl_penalty) or not situation.is_our_bandit:
         return None
-    # At a short horizon, for which its buffer is always large enough.
-    agent = registry.make_agent("ole-proved", replace(problem, horizon=2))
-    return agent.chain.loss.model.size, at.horizon, agent.settings.pull
+    agent = _covered("ole-proved", at)
+    if agent is None or agent.settings.prior != "ridge":
+        return None
+    sizes = {"dimension": agent.chain.loss.model.size, "horizon": at.horizon}
+    return sizes | {"pull": agent.settings.pull, "delta": at.delta}
 
 
 def _finite(at: Terms) -> tuple[int, float, float] | None:
-    """M, B and κ, if the truth is one of the functions that `ole-finite` was given."""
-    situation = at.situation
-    if not (situation.kl_penalty and at.settings and situation.has_bounded_logits):
+    """M, B and κ."""
+    penalty = at.situation.kl_penalty
+    if not (penalty and at.situation.is_our_bandit and (agent := _covered("ole-finite", at))):
         return None
-    agent = registry.make_agent("ole-finite", situation.problem, at.settings)
-    rewards = np.moveaxis(np.asarray(agent.rewards), -1, 0)
-    misfits = np.abs(rewards.max(axis=2, keepdims=True) - rewards - situation.context_gaps)
-    holds_truth = misfits.max(axis=(1, 2)).min() <= SAME_REWARD
-    return (len(rewards), situation.kl_penalty, agent.optimism) if holds_truth else None
+    return agent.rewards.shape[-1], penalty, agent.optimism
 
 
 def _finite_value(terms: tuple[int, float, float], _: Terms) -> float:
@@ -105,23 +110,25 @@ PROVED = (
         "theorem-5.1/linear",
         "ole-proved",
         _linear,
-        lambda x, at: context_bounds.linear_gap_free_bound(*x, delta=at.delta),
+        lambda x, _: context_bounds.linear_gap_free_bound(**x),
         "probable",
         allows=("buffer",),
     ),
     ProvedBound(
         "theorem-5.1/linear-gap",
         "ole-proved",
-        lambda at: (x := _linear(at)) and (gap := at.situation.smallest_gap) and (*x, gap),
-        lambda x, at: context_bounds.linear_gap_bound(*x, delta=at.delta),
+        lambda at: (x := _linear(at)) and at.situation.smallest_gap and x,
+        lambda x, at: context_bounds.linear_gap_bound(**x, gap=at.situation.smallest_gap or 0),
         "probable",
         allows=("buffer",),
     ),
     ProvedBound(
         "theorem-5.1/linear-penalised",
         "ole-proved",
-        lambda at: (x := _linear(at, penalised=True)) and (*x, at.situation.kl_penalty),
-        lambda x, at: context_bounds.linear_penalised_bound(*x, delta=at.delta),
+        lambda at: _linear(at, penalised=True),
+        lambda x, at: context_bounds.linear_penalised_bound(
+            **x, kl_penalty=at.situation.kl_penalty or 0
+        ),
         allows=("buffer",),
     ),
     ProvedBound(

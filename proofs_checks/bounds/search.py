@@ -41,10 +41,7 @@ class InstanceSearch:
         self.sizes = [len(values) for values in self.space.axes.values()]
         self.scores: dict[Place, float] = {}
         self.refusals: list[InputError] = []
-
-    @property
-    def tried(self) -> int:
-        return len(self.scores) - len(self.refusals)
+        self.tried = 0
 
     @property
     def example(self) -> Situation:
@@ -85,16 +82,23 @@ class InstanceSearch:
         return replace(self.start, given=self.space.build(point))
 
     def _score(self, place: Place, stated: StatedBound) -> None:
-        """An instance that the agent or the formula refuses is passed over."""
+        """An instance that the agent or the formula refuses is passed over, and so is one on
+        which not even the worst possible regret would take the lead.
+        """
         if place in self.scores:
             return
+        self.scores[place] = -math.inf
         try:
             situation = self._situation(place)
             stated.value(situation)
+            if (worst := situation.worst_regret) is not None:
+                best = max(self.scores.values())
+                if stated.excess(situation, np.array([worst])) < best:
+                    return
             regrets = self.player.play(situation, self.seeds[0]).regrets
             self.scores[place] = stated.excess(situation, regrets)
+            self.tried += 1
         except InputError as refusal:
-            self.scores[place] = -math.inf
             self.refusals.append(refusal)
 
     def _spread(self) -> Iterator[Place]:

@@ -121,33 +121,23 @@ class Situation:
         return None if self._fixed_arms is None else self._fixed_arms.gaps.astype(float)
 
     @cached_property
-    def context_gaps(self) -> np.ndarray | None:
-        """A row of gaps for each context, where there are finitely many."""
-        if self.gaps is not None:
-            return self.gaps[None]
-        if self._random_contexts is None or self.world.contexts is None:
-            return None
-        import jax
-
-        return np.asarray(jax.vmap(self.world.arm_gaps)(self.world.contexts), float)
-
-    @cached_property
     def smallest_gap(self) -> float | None:
         """Of the arms, or in an MDP of V* − Q*, where it is known and some gap is positive."""
+        import jax
+
         from ole.mdp.world import DecisionProcess
 
-        gaps = self.context_gaps
+        gaps = self.gaps
+        if self._random_contexts is not None and self.world.contexts is not None:
+            gaps = np.asarray(jax.vmap(self.world.arm_gaps)(self.world.contexts))
         if type(self.world) is DecisionProcess:
             gaps = self.world.gaps[self.world.gaps > 1e-12]  # ties come with rounding errors
         return float(gaps[gaps > 0].min()) if gaps is not None and gaps.any() else None
 
-    @cached_property
-    def has_bounded_logits(self) -> bool:
-        """Whether feedback is Bradley–Terry–Luce, with rewards that differ by at most 1."""
-        if (world := self._fixed_arms) is None:
-            return self._random_contexts is not None
-        is_btl = world.rewards is not None or world.features is not None
-        return is_btl and bool(world.gaps.max() <= 1)
+    @property
+    def is_our_bandit(self) -> bool:
+        """Only there can a theorem's hypotheses be checked."""
+        return self._fixed_arms is not None or self._random_contexts is not None
 
     @cached_property
     def worst_regret(self) -> float | None:

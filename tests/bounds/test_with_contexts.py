@@ -38,7 +38,7 @@ def test_every_proved_bound_is_a_claim():
         ("nonlinear", FEW, 1, ""),
         ("gap", {"gap": 0.5}, None, ""),
         ("gap", {"gap": 0.5, "baseline": 0}, 1, "linear-penalised"),
-        ("matrix", {"preferences": [[0.5, 0.6], [0.4, 0.5]]}, 1, ""),
+        ("matrix", {"preferences": [[0.5, 0.6, 0.4], [0.4, 0.5, 0.6], [0.6, 0.4, 0.5]]}, 1, ""),
         ("features", LINE | {"weights": [0.5]}, None, "linear linear-gap gap-dependent gap-free"),
         ("features", LINE | {"weights": [0.6]}, None, ""),
         (
