@@ -16,7 +16,8 @@ Delta = Annotated[float, Option(help="The chance δ that the bound fails.")]
 def report(values: Mapping[str, tuple[Any, str]], json: bool) -> None:
     """Each value under its key, with what it means."""
     for key, (value, _) in values.items():
-        representable(value, f"the value of {key}")
+        if isinstance(value, float):  # exact constants are text
+            representable(value, f"the value of {key}")
     if json:
         return print_json({key: value for key, (value, _) in values.items()})
     for key, (value, meaning) in values.items():

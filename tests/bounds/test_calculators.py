@@ -65,3 +65,8 @@ def test_eluder(values, tmp_path, monkeypatch):
 def test_bad_input_gets_one_message(ole_check, command, cause):
     status, out, error = ole_check(*command.split(), "--json")
     assert (status, out) == (2, "") and cause in error
+
+
+def test_exact_constants_print_as_text(ole_check):
+    status, out, _ = ole_check("constants", "--digits", 12)
+    assert status == 0 and "0.0983" in out
