@@ -13,6 +13,7 @@ from ole.io.plots import COLOURS, draw_curves, legend, plain, save
 from proofs_checks.bounds.results import BoundRow, BoundsReport, CellRow
 
 MAX_TICKS = 8
+TALLEST = 1e100  # a log axis overflows not far above
 Rows = Sequence[BoundRow | CellRow]
 
 
@@ -30,6 +31,10 @@ def plot_bounds(report: BoundsReport, path: Path) -> None:
         _draw_rounds(panels[0], report)
     for axes in panels:
         axes.set_ylabel("cumulative regret")
+        for line in axes.lines:
+            heights = np.asarray(line.get_ydata(), float)
+            line.set_ydata(np.where(heights < TALLEST, heights, np.nan))
+        axes.relim()
         if any((np.asarray(line.get_ydata(), float) > 0).any() for line in axes.lines):
             axes.set_yscale("log")
         if axes.lines:
@@ -117,7 +122,7 @@ def _draw_rounds(axes: Axes, report: BoundsReport) -> None:
         own = [row for row in rows if row["side"] == "upper" and row["agents"] == [agent]]
         if own:
             best = min(own, key=lambda row: row["value"] or 0)
-            label = f"proved for {agent}: {round(best['value'] or 0):,.9g}"
+            label = f"proved for {agent}: {round(best['value'] or 0, 0):,.9g}"
             label += "" if best["informative"] else " (says nothing)"
             axes.plot(ends, [best["value"] or 0] * 2, "--", color=colour, label=label)
     t = np.geomspace(2, horizon, 100)

@@ -36,7 +36,10 @@ def _figure(value: float | None) -> str:
 def _print_rows(rows: Sequence[Mapping[str, str]], broken: Iterable[Any] = ()) -> None:
     """Each row maps headings to cells. A column that is empty throughout is left out."""
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
-    columns = (Column(h, justify="right" if h in _FIGURES else "left") for h in headings)
+    columns = (
+        Column(h, justify="right" if h in _FIGURES else "left", no_wrap=h in _FIGURES or not n)
+        for n, h in enumerate(headings)
+    )
     table, red = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False), iter(broken)
     for row in rows:
         table.add_row(*(row[h] for h in headings), style="bold red" if next(red, 0) else None)
