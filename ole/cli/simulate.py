@@ -8,7 +8,15 @@ import typer
 from rich.table import Column, Table
 
 import ole
-from ole.cli.terminal import JsonFlag, console, print_json, progress_bar, warn, with_error
+from ole.cli.terminal import (
+    JsonFlag,
+    console,
+    print_json,
+    print_table,
+    progress_bar,
+    warn,
+    with_error,
+)
 from ole.registry import AGENTS, ENVIRONMENTS, make_environment
 from theory.errors import InputError
 
@@ -119,7 +127,7 @@ def _print_table(result: dict[str, Any]) -> None:
             name, *figures, str(summary["diverged"]), f"{summary['rounds_per_second']:,.0f}"
         )
     console().print(f"After {result['horizon']:,} rounds; mean ± s.e. of {result['runs']:,} runs")
-    console().print(table)
+    print_table(table)
     if "kl_penalty" in result:
         console().print(f"Regret is of reward − {result['kl_penalty']:g}·KL(policy ‖ uniform).")
     if len(costs) > 1:

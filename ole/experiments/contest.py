@@ -57,7 +57,7 @@ def simulate(
     entrants = labelled(world.default_agent() if agents is None else agents)
     penalty = checked_penalty(kl_penalty, "the simulation")
     judged = under_penalty(world, penalty)
-    problem, shares = judged.problem(effort.horizon), _share_out(settings or {}, entrants)
+    problem, shares = judged.problem(effort.horizon), share_out(settings or {}, entrants)
     games = {
         label: rehearse(entrant.build(problem, shares[label]), world, label, penalty)
         for label, entrant in entrants.items()
@@ -93,7 +93,7 @@ def labelled(agents: Any) -> dict[str, Entrant]:
     return entrants
 
 
-def _share_out(
+def share_out(
     settings: Mapping[str, Any], entrants: Mapping[str, Entrant]
 ) -> dict[str, dict[str, Any]]:
     """A setting for one label overrides that agent's own, which override those for all."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ole.cli.terminal import JsonFlag, console, print_json
+from ole.cli.terminal import EncodingOption, JsonFlag, console, print_json
 from theory.errors import InputError, representable
 
 Option = typer.Option
@@ -16,7 +16,8 @@ Delta = Annotated[float, Option(help="The chance δ that the bound fails.")]
 def report(values: Mapping[str, tuple[Any, str]], json: bool) -> None:
     """Each value under its key, with what it means."""
     for key, (value, _) in values.items():
-        representable(value, f"the value of {key}")
+        if isinstance(value, float):  # exact constants are text
+            representable(value, f"the value of {key}")
     if json:
         return print_json({key: value for key, (value, _) in values.items()})
     for key, (value, meaning) in values.items():
@@ -73,13 +74,14 @@ def eluder(
     definition: Annotated[
         str, Option(help="russo-van-roy, or paper for Definition D.2.")
     ] = "russo-van-roy",
+    encoding: EncodingOption = None,
     json: JsonFlag = False,
 ) -> None:
     """The eluder dimension of a table of functions, with a longest sequence."""
     from proofs_checks.bounds.particle_file import read_particles
     from theory.eluder import eluder_dimension
 
-    table = read_particles(file)
+    table = read_particles(file, encoding)
     if table.ndim != 2:
         raise InputError(f"{file} must hold a table, with a function in each row")
     found = eluder_dimension(table.tolist(), epsilon, definition)
