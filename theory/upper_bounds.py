@@ -51,11 +51,6 @@ def ole_bonus(optimism: sp.Expr, particles: sp.Expr, noise: OleConstants = BALAN
     return noise.tracking + noise.cap * optimism * sp.sqrt(particles / (particles - 1))
 
 
-def ole_least_bonus(optimism: sp.Expr, noise: OleConstants = BALANCED) -> sp.Expr:
-    """A, where an arm's index is at least A·√(8/n) above its estimated logit."""
-    return noise.floor * optimism - noise.tracking
-
-
 def gaussian_particles(arms: sp.Expr, horizon: sp.Expr, delta: sp.Expr) -> sp.Expr:
     """With this many, Gaussian noise keeps to the constants GAUSSIAN with probability 1 − δ."""
     return 32 * sp.log(4 * arms * horizon / delta)

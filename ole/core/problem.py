@@ -11,28 +11,61 @@ from theory.errors import InputError
 
 @pytree
 class Problem:
-    """An action is a pair (chosen, other); feedback is 1.0 when the chosen arm wins, else 0.0."""
+    """What an agent knows about a bandit. An action is a pair of arms: (chosen, other).
+
+    Attributes:
+        arms: How many arms there are.
+        dimension: How many features an arm has; 0 when there are none.
+        contextual: Whether each round brings new features.
+        baseline: The other arm of every pair, or None for a free pair.
+        horizon: How many rounds there are, or None when unknown.
+        features: Fixed features, one row an arm, or None.
+        contexts: Every context that can occur, where they are finitely many, or None.
+        kl_penalty: B, where the objective is reward − B·KL(policy ‖ uniform), or None.
+        linear: Whether the rewards are known to be affine in the features.
+        feature_norm: For linear contexts, a bound on the length of a row of features.
+        weight_norm: For linear contexts, a bound on the length of the true weights.
+
+    Example:
+        >>> problem = Problem(arms=3, baseline=2, horizon=100)
+        >>> problem.against_baseline(0).tolist(), int(problem.rounds_left(40))
+        ([0, 2], 60)
+    """
 
     arms: int = static()
-    dimension: int = static(default=0)  # features of an arm; 0 when there are none
-    contextual: bool = static(default=False)  # whether each round brings new features
-    baseline: Any = None  # the other arm of every pair, or None for a free pair
-    horizon: Any = None  # None when unknown
-    features: Any = None  # fixed features, one row an arm, or None
-    contexts: Any = None  # every context that can occur, where they are finitely many, or None
-    kl_penalty: Any = None  # B, where the objective is reward − B·KL(policy ‖ uniform), or None
-    linear: bool = static(default=False)  # whether rewards are known to be affine in the features
-    feature_norm: Any = None  # for linear contexts: a bound on the length of a row of features,
-    weight_norm: Any = None  # and on that of the true weights
+    dimension: int = static(default=0)
+    contextual: bool = static(default=False)
+    baseline: Any = None
+    horizon: Any = None
+    features: Any = None
+    contexts: Any = None
+    kl_penalty: Any = None
+    linear: bool = static(default=False)
+    feature_norm: Any = None
+    weight_norm: Any = None
 
     def rounds_left(self, t: Array | int) -> Array:
-        """With no horizon, expect as many rounds again as have passed, and 100 an arm."""
+        """Count the rounds to come.
+
+        Args:
+            t: The round, from 1.
+
+        Returns:
+            Those after it. With no horizon, as many again as have passed, and at least 100 an arm.
+        """
         if self.horizon is None:
             return jnp.maximum(t, 100 * self.arms)
         return jnp.maximum(self.horizon - t, 0)
 
     def against_baseline(self, arm: Array) -> Array:
-        """The action that compares this arm with the baseline."""
+        """Make an action from an arm.
+
+        Args:
+            arm: The chosen arm.
+
+        Returns:
+            The pair of it and the baseline.
+        """
         if self.baseline is None:
             raise InputError("it needs a fixed baseline (--baseline)")
         return jnp.stack([arm, jnp.full_like(arm, self.baseline)], axis=-1)

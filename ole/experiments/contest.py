@@ -40,11 +40,25 @@ def simulate(
 ) -> Simulation:
     """Play each agent for many runs, and report its regret.
 
-    `environment` is a list of rewards in [0, 1], comes from `make_environment`, or is your own.
-    An agent is a name, comes from `agent`, or is your own class or object. Give a dict to choose
-    their labels. With no `agents`, it plays "ole" in a bandit, and "o-tdle" or "o-dqle" in an MDP.
-    A key of `settings` goes to every agent that has it, or to one when written "label.key".
-    With a `kl_penalty` B, regret is that of each round's policy π under reward − B·KL(π ‖ uniform).
+    Args:
+        environment: A list of rewards in [0, 1], one from `make_environment`, or your own.
+        agents: Each is a name, comes from `agent`, or is your own class or object. A dict chooses
+            their labels. By default "ole" in a bandit, and "o-tdle" or "o-dqle" in an MDP.
+        baseline: With a list of rewards, the other arm of every pair. None is a free pair.
+        horizon: Rounds in a run; in an MDP, episodes.
+        runs: Independent runs of each agent.
+        seed: The same seed gives the same runs.
+        kl_penalty: B. Regret is then that of each round's policy under reward − B·KL(π ‖ uniform).
+        settings: A key goes to every agent that has it, or to one when written "label.key".
+        progress: Called with the share of the work done since its last call.
+
+    Returns:
+        A `Simulation`, with each agent's result under its label.
+
+    Example:
+        >>> result = simulate([0.9, 0.5, 0.1], "thompson", baseline=1, horizon=200, runs=8)
+        >>> result.agents["thompson"].regrets.shape
+        (8,)
     """
     effort = validate(Effort, {"horizon": horizon, "runs": runs, "seed": seed}, "the simulation")
     world: Environment

@@ -69,7 +69,8 @@ class MdpProblem:
         ...         best = state.reshape(self.problem.states, -1).argmax(axis=1)
         ...         return self.problem.policy(jnp.tile(best, (self.problem.stages, 1)))
         ...     def update(self, state, key, t, context, action, feedback):
-        ...         return state + (feedback.won - 0.5) * self.problem.contrast(feedback.trajectories)
+        ...         contrast = self.problem.contrast(feedback.trajectories)
+        ...         return state + (feedback.won - 0.5) * contrast
         >>> result = simulate(make_environment("riverswim"), Imitator, horizon=10, runs=2)
     """
 

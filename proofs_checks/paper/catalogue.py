@@ -5,7 +5,7 @@ import functools
 import re
 import runpy
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from proofs_checks.kernel.claims import Claim
@@ -71,21 +71,12 @@ def used_by(claim: Claim) -> list[str]:
     return [other.id for other in CLAIMS.values() if claim.id in other.uses]
 
 
-def _reach(start: Claim, neighbours: Callable[[Claim], Sequence[str]]) -> list[str]:
-    reached = list(neighbours(start))
-    for name in reached:
-        reached += [other for other in neighbours(CLAIMS[name]) if other not in reached]
-    return reached
-
-
 def downstream(claim: Claim) -> list[str]:
     """All statements whose proof in the paper rests on this one."""
-    return _reach(claim, used_by)
-
-
-def upstream(claim: Claim) -> list[str]:
-    """All statements on which the paper's proof of this one rests."""
-    return _reach(claim, lambda later: later.uses)
+    reached = used_by(claim)
+    for name in reached:
+        reached += [other for other in used_by(CLAIMS[name]) if other not in reached]
+    return reached
 
 
 @functools.cache
