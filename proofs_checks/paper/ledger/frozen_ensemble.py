@@ -56,7 +56,8 @@ DRIFT_READING = (
     "in eq-3.4/repaired. One line of Algorithm 1 pulls the particles towards the prior, and the "
     "next towards the last round's posterior; the witness covers both, and any choice of the "
     "second action and of the batches. The action that counts is that of the largest index, as in "
-    "App. E.2."
+    "App. E.2. Particles are kept from round to round, as in Algorithms 1, 2 and 4 and Remark 4.1. "
+    "If Algorithm 3 draws them afresh, this witness does not cover it."
 )
 
 

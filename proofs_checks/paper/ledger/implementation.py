@@ -47,7 +47,8 @@ NOTATION = {
     "approximation is in the long run, as the first sentence's is. The drift is that of "
     "eq-3.4/repaired, with a smooth loss and log prior. Under the other reading the three "
     "approximation terms bound the error in every round, and that is false: see "
-    "theorem-D.1/without-mixing.",
+    "theorem-D.1/without-mixing. Both compare with the Gibbs posterior. For following the flow at "
+    "the same clock time, see lemma-E.3 and its repair.",
     uses=["lemma-D.9", "lemma-D.10", "lemma-D.11"],
     mutants=[Mutant("the bound is divided by 1,000", {"factor": Rational(1, 1000)})],
 )

@@ -13,8 +13,8 @@ SHIFT = (
 READING = (
     "Step 2 of the proof defines Vₜ as the ensemble variance of the played action's reward, and "
     "eq. E.8 needs that. Table 2 and Lemma D.3 mean the variance of the logit, and with it eqs. "
-    "E.9 to E.11 hold in expectation. So one link is broken. We count it once, at eq. E.11, where "
-    "the proof must join the two."
+    "E.9 to E.11 hold in expectation. So one link is broken. We count it at eq. E.12, where the "
+    "proof must join the two."
 )
 SUMS_READING = (
     " With two actions the eluder dimension is at most 2. We allow any constant, any further "
@@ -98,6 +98,7 @@ SPREAD = (
     fix=FIX,
     uses=["eq-E.10", "lemma-D.8"],
     repairs=["eq-E.10/repaired", "lemma-D.8"],
+    slip=SLIP,
 )
 def summed_variance() -> CoqRefutation:
     return frozen_ensemble.when_frozen(SPREAD, APART)

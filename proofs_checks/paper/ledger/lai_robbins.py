@@ -12,12 +12,14 @@ from proofs_checks.authoring import (
     between,
     by,
     claim,
+    count,
     define,
     eq,
     exp,
     family,
     ge,
     gt,
+    index,
     kl,
     le,
     lemma,
@@ -36,7 +38,7 @@ from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 
 NOTATION = {
-    "K": "the number of arms that the sum is over",
+    "M": "the number of worse arms, among the K",
     "N()": "the expected pulls of arm a",
     "P()": "1 if arm a is played in round t, else 0",
     "R": "a bound on expected regret",
@@ -103,13 +105,18 @@ def two_tangents() -> Proof:
     "prop-I.2",
     "The Lai–Robbins bound for BTL feedback",
     place="App. I, Proposition I.2",
-    says="A uniformly good learner has liminf E Regret / ln T at least the sum, over the K worse "
-    "arms, of the gap over kl(pₐ ‖ p*), where p is the win rate against the baseline.",
-    idea="Raise a worse arm's win rate just above the best. A good learner must act very "
-    "differently on that instance, and can do so only if it has pulled the arm often enough to "
-    "tell the two apart. The derivation in symbols shows this at one horizon: the hypotheses say "
-    "that the outcomes have the right win rates, that the likelihood ratio W has mean at most 1, "
-    "and that the learner is good on both instances. Coq also takes the limit.",
+    says="On K arms, a uniformly good learner has liminf E Regret / ln T at least the sum, over "
+    "the worse arms a, of Δₐ/kl(pₐ ‖ p*). Here pₐ is arm a's win rate against the baseline, and "
+    "p* is the best arm's.",
+    idea="Raise a worse arm's win rate from pₐ to q, just above the best. A good learner must "
+    "pull that arm nearly always on the raised instance, and rarely on the true one. It can do "
+    "both only if it has pulled the arm often enough to tell the two apart. The symbols state "
+    "this for one horizon T. There Nₐ counts the arm's pulls, and Wₐ is the likelihood ratio of "
+    "the raised instance to the true one. The four hypotheses say that a pull wins at the rate "
+    "pₐ; that a likelihood ratio has a mean of at most 1; that the arm gets a share of at most ε "
+    "of the rounds; and that on the raised instance it misses at most T·exp(−L) of them, which is "
+    "T to the power ε. For a uniformly good learner, the last two hold for every ε > 0 once T is "
+    "large.",
     reading="“Uniformly good” means on every Bernoulli bandit, as the paper's proof defines it, "
     "but for one misprint there (section-I/uniformly-good). "
     "That leaves out OLE, which knows that the baseline beats itself half the time: the bound for "
@@ -122,6 +129,8 @@ def two_tangents() -> Proof:
     unchecked="The limit of large T, small ε and q near the best win rate is taken in Coq alone.",
 )
 def paper_reading(sign: int = -1) -> Proof:
+    a = index("a", worse := count("M"))
+    played, arm_gap = family("P")(t, a, omega), family("Delta")(a)
     won, rate = family("Y")(t, omega), family("p")(a)
     evidence = won * (log(rate) - log(q)) + (1 - won) * (log(1 - rate) - log(1 - q))
     pulls, ratio = (
@@ -155,7 +164,8 @@ def paper_reading(sign: int = -1) -> Proof:
         one_round := Step(
             eq(E(played * evidence), cost * E(played)),
             by(),
-            "a pull wins at the rate p, so its mean evidence against q is kl",
+            "the long bracket is the logarithm of the outcome's chance at the rate pₐ over its "
+            "chance at the rate q. A pull wins at the rate pₐ, so its mean is kl(pₐ ‖ q)",
         ),
         summed := Step(
             eq(E(ratio), cost * E(pulls)), by(termwise(one_round, t)), "sum over the rounds"
@@ -166,15 +176,21 @@ def paper_reading(sign: int = -1) -> Proof:
                 (1 + exp(height) * (1 - share)) * weight / 2 - 1,
             ),
             by(two_tangents.at({u: share, x: height, y: ratio})),
-            "mix two tangents of exp, with the weights N/T and 1 − N/T",
+            "apply x ≤ eˣ − 1 to −ℓₐ − ln 2 and to L − ℓₐ − ln 2. Add the two with the weights "
+            "Nₐ/T and 1 − Nₐ/T, and on the right raise the first weight to 1",
         ),
         changed := Step(
             ge(E(ratio), (1 - E(share)) * height - log(2)),
             by(termwise(capped, omega)),
-            "take expectations. This is the change of measure: weighted by W they are those of the "
-            "raised instance, and the right side is at most 0",
+            "take expectations. By the change of measure, E[(1 − Nₐ/T)·Wₐ] is the share of the "
+            "rounds that the arm misses on the raised instance. That is at most exp(−L), and E Wₐ "
+            "≤ 1, so the right side of step 7 has a mean of at most 0",
         ),
-        pulled := Step(ge(cost * E(pulls), floor), by(changed, summed), "the share is at most ε"),
+        pulled := Step(
+            ge(cost * E(pulls), floor),
+            by(changed, summed),
+            "put in step 6. The arm's expected share is at most ε",
+        ),
         each := Step(
             ge(arm_gap * E(pulls), floor * arm_gap / cost),
             by(pulled, apart, ge(arm_gap, 0)),
@@ -183,13 +199,14 @@ def paper_reading(sign: int = -1) -> Proof:
         Step(
             ge(total(arm_gap * E(pulls), a), floor * total(arm_gap / cost, a)),
             by(termwise(each, a)),
-            "sum over the arms: the left side is the expected regret, and the last sum the "
-            "constant",
+            "sum over the worse arms, and the left side is the expected regret. To reach the "
+            "statement in words, divide by ln T and let T grow; then let ε fall to 0, and q to "
+            "p*. Coq takes these limits",
         ),
     ]
     one_pull = {
         T: 2,
-        K: 1,
+        worse: 1,
         omega: (half, half),
         played: table(t, 1, 0),
         won: table(omega, 1, 0),
@@ -327,8 +344,8 @@ def logarithmic_floor() -> CoqProof:
     "prop-I.2/known-baseline",
     "The lower bound for learners that know the baseline",
     place="App. I, Proposition I.2, repaired",
-    says="A learner that is uniformly good on BTL instances pays the paper's term for each of the "
-    "K worse arms other than the baseline, whose win rate of ½ is known without a pull.",
+    says="A learner that is uniformly good on BTL instances pays the paper's term for each worse "
+    "arm other than the baseline, whose win rate of ½ is known without a pull.",
     idea="Let r be the lowest reward. Any reward vector in [r, r + 1] is a BTL instance after a "
     "shift, so an arm other than the baseline can be raised past the best, and the usual change of "
     "measure applies to it. The baseline cannot be raised on its own.",

@@ -7,9 +7,10 @@ from proofs_checks.paper.ledger.finite_classes import OBJECTIVE, SHORTFALL
 
 SETTING = (
     "Nature draws each round's context by any rule from the past. An arm's features less its "
-    "opponent's are x in ℝᵈ, and its logit x·θ* lies in [−1, 1]. Run ole-proved with a ridge λ ≥ "
-    "4‖x‖², and let R ≥ √λ·‖θ*‖. Put P = d·ln(1 + T/(4d)), β = √(P/4 + ln(1/δ)/2), E = (4/3)·(4β "
-    "+ R) + ¼, B = 2.21·E and Q = 1.25·P, and take κ = 0.39·E·√((N − 1)/N). "
+    "opponent's are x in ℝᵈ, and its logit x·θ* lies in [−1, 1], for an unknown θ*. Run "
+    "ole-proved for T rounds, with N particles and a ridge λ ≥ 4‖x‖², and let R ≥ √λ·‖θ*‖. For 0 "
+    "< δ < 1, put P = d·ln(1 + T/(4d)), β = √(P/4 + ln(1/δ)/2), E = (4/3)·(4β + R) + ¼, B = "
+    "2.21·E and Q = 1.25·P, and take κ = 0.39·E·√((N − 1)/N). "
 )
 LIKELY = "with probability 1 − δ, and at most 2δT more in expectation."
 READING = (
@@ -22,64 +23,80 @@ READING = (
 )
 CONFIDENCE = [
     (
-        "Let V = λI + Σ xxᵀ over the comparisons so far, and ‖u‖ = √(u·Vu). A gradient step is "
-        "D(θ) = θ − 4·V⁻¹∇loss. The slope of σ lies between 0.1965 and ¼, so it brings any two "
-        "points together.",
+        "Let V = λI + Σ xxᵀ over the comparisons so far, and from here on let ‖u‖ = √(u·Vu). The "
+        "loss of a particle θ is λ·(θ·θ)/8 plus the BTL loss of those comparisons, with σ "
+        "continued by its tangents outside [−1, 1]. A gradient step is D(θ) = θ − 4·V⁻¹∇loss. The "
+        "slope of σ lies between 0.1965 and ¼, so the loss's second derivative lies between "
+        "0.1965·V and V/4, and a step brings any two points together.",
         "‖D(θ) − D(θ′)‖ ≤ 0.214·‖θ − θ′‖",
         "descent_contracts",
     ),
     (
-        "Let S = Σ (outcome − win rate)·x be the outcomes' noise, and ‖S‖⁎ = √(S·V⁻¹S). Only S "
-        "and the ridge move the truth itself.",
+        "Let S = Σ (outcome − win rate)·x, where a win counts 1 and a loss 0, and let ‖S‖⁎ = "
+        "√(S·V⁻¹S). At θ* the gradient is λθ*/4 − S, so a step moves θ* by at most 4‖S‖⁎ + R. "
+        "With step 1:",
         "‖D(θ) − θ*‖ ≤ 0.214·‖θ − θ*‖ + 4‖S‖⁎ + R",
         "descent_nears_truth",
     ),
     (
-        "A particle takes k steps, and then noise of the norm √(8d) at most. Let c be a particle "
-        "that never gets noise. A new comparison lengthens no vector by more than the factor "
-        "1.12, so by induction, before its noise each particle y is near c.",
+        "In each round a particle takes k gradient steps, where 0.214ᵏ·(2 + 13√d) ≤ 1, and then "
+        "noise of the norm √(8d) at most. Let c be a particle that never gets noise. A new "
+        "comparison lengthens no vector by more than the factor 1.12. So by step 1 and induction, "
+        "each particle y is near c before its noise.",
         "‖y − c‖ ≤ ¼",
         "drifted_stay_close",
     ),
     (
-        "The width of an arm is w = √(x·V⁻¹x). Across the particles the noise has the mean 0 and "
-        "the covariance 8·V⁻¹, so it sets the spread of their logits.",
+        "The width of an arm is w = √(x·V⁻¹x), and |x·u| ≤ w·‖u‖ for every u. Across the "
+        "particles the noise has the mean 0 and the covariance 8·V⁻¹, so alone it would give the "
+        "arm's logits the deviation √8·w. By step 3, the rest moves each logit by at most w/4. "
+        "Over the particles' logits:",
         "|mean − x·c| ≤ w/4, |root mean squared deviation − √8·w| ≤ w/4",
         "spread_is_width",
     ),
     (
-        "Each comparison multiplies det V by 1 + w², and the trace of V bounds its determinant.",
+        "Each comparison multiplies det V by 1 + w², where w is its width at the time. The trace "
+        "of V is at most λ·(d + T/4), and the determinant is at most (trace/d)ᵈ. Take logarithms.",
         "Σ ln(1 + w²) ≤ P",
         "gain_bounded",
     ),
     (
-        "By Hoeffding's lemma, this process is a supermartingale. So with probability 1 − δ it "
-        "stays below 1/δ in all rounds. Call such a run calm.",
+        "By Hoeffding's lemma, exp(u·S − Σ (u·x)²/8) is a supermartingale for each u. So is its "
+        "mean over a Gaussian u, which is the left side below. It starts at 1, so with "
+        "probability 1 − δ it stays below 1/δ in all rounds. Call such a run calm.",
         "exp(2‖S‖⁎² − ½·Σ ln(1 + w²)) < 1/δ",
         "rarely_alarmed",
     ),
     (
-        "On a calm run ‖S‖⁎ ≤ β, so by the second step c follows the truth.",
+        "On a calm run, steps 5 and 6 give ‖S‖⁎ ≤ β. So by step 2 and induction, c stays within "
+        "(4/3)·(4β + R) of the truth.",
         "‖c − θ*‖ ≤ E − ¼",
         "centre_tracks_truth",
     ),
     (
-        "So the mean logit is within E·w of the true logit z, and κ is chosen to cover that.",
+        "By steps 4 and 7, the particles' mean logit is within E·w of the arm's true logit z. By "
+        "step 4 and the choice of κ, the index adds between E·w and 1.21·E·w to that mean.",
         "0 ≤ index − z ≤ B·w",
         "linear_index_between",
     ),
     (
-        "No width exceeds ½, so w² ≤ 1.25·ln(1 + w²). Over the arms played:",
+        "Since λ ≥ 4·(x·x), no width exceeds ½, and so w² ≤ 1.25·ln(1 + w²). By step 5, over the "
+        "arms played:",
         "Σ w² ≤ Q",
         "elliptical_potential",
     ),
 ]
 GREEDY = (
-    "The played arm's index is above the best arm's, which is above the best logit.",
+    "The played arm's index is at least the best arm's, which by step 8 is at least the best "
+    "logit. And it exceeds the played arm's own logit by at most B·w.",
     "a round's regret ≤ B·w",
     "gap_within_width",
 )
-ROOT = ("Apply the Cauchy–Schwarz inequality.", "Σ B·w ≤ B·√(TQ)", "widths_sum_to_root")
+ROOT = (
+    "Sum over the T rounds, and apply the Cauchy–Schwarz inequality and step 9.",
+    "Σ B·w ≤ B·√(TQ)",
+    "widths_sum_to_root",
+)
 INVARIANTS = Trial("simulation", simulations.linear_invariants)
 TRIALS = [INVARIANTS, Trial("simulation", simulations.linear_bounds)]
 
@@ -116,7 +133,8 @@ def without_gaps() -> CoqProof:
 )
 def with_a_gap() -> CoqProof:
     last = (
-        "That regret is 0 or at least Δ, so it is at most its square over Δ.",
+        "That regret is 0 or at least Δ, so it is at most its square over Δ. Sum over the rounds, "
+        "and use step 9.",
         "Regret ≤ Σ B²w²/Δ ≤ B²Q/Δ",
         "linear_gap_bound",
     )
@@ -145,13 +163,14 @@ def with_penalty() -> CoqProof:
             *CONFIDENCE,
             SHORTFALL,
             (
-                "On a calm run f ≥ 0, so exp(−ηf) ≤ 1 − ηf + η²f²/2.",
+                "On a calm run 0 ≤ f ≤ B·w, by step 8. So exp(−ηf) ≤ 1 − ηf + η²f²/2; with ln u ≤ "
+                "u − 1, the terms of first order cancel.",
                 "shortfall ≤ (η/2)·E_π f² ≤ (η/2)·B²·E_π w²",
                 "shortfall_of_optimist",
             ),
             (
-                "The arm is drawn from π, so those means sum to the expected Σ w². A round that "
-                "is not calm costs 4 at most.",
+                "The arm is drawn from π, so those means sum to the expected Σ w², which step 9 "
+                "bounds. A round that is not calm costs 4 at most.",
                 "E Regret ≤ η·B²·Q/2 + 4δT",
                 "linear_penalised_bound",
             ),

@@ -38,7 +38,7 @@ def same_dimension() -> CoqRefutation:
 @claim(
     "section-F.2/per-step",
     "The regret of one step is at most its bonus, plus approximation terms",
-    place="App. F.2, step 2; repeated in App. F.3",
+    place="App. F.2, step 2",
     says="With high probability the regret of each step is at most κ√V, for the posterior variance "
     "V of a logit, plus the ensemble, discretisation and gradient terms.",
     idea="The variance is about the rewards. An agent that knows them exactly still has to find "
@@ -50,7 +50,8 @@ def same_dimension() -> CoqRefutation:
     "and the transitions are unknown to the learner. The paper defines the approximation terms "
     "only as sums. We allow any terms for one step that fall below 1 as the step shrinks and the "
     "ensemble and batch grow. With one reward function, every index of a reward is exact, so the "
-    "optimism event holds.",
+    "optimism event holds. All bounded action values form a closed class, so Assumption 6.1 holds. "
+    "App. F.3 repeats the step with a discount, which this witness does not have.",
     repairs=["theorem-6.2/known-transitions"],
 )
 def per_step() -> CoqRefutation:

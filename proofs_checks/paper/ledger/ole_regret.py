@@ -8,71 +8,91 @@ from proofs_checks.evidence import simulations
 from proofs_checks.kernel.claims import CoqProof
 
 READING = (
-    "This is about ole-proved, whose settings differ from the printed algorithm's, with tabular "
-    "rewards and a fixed baseline. Nothing is proved about the regret of ole or ole-paper. The "
-    "lower bound that applies to it is prop-I.2/known-baseline."
+    "This is about ole-proved, whose settings differ from the printed algorithm's, with one "
+    "unknown reward for each arm and a fixed baseline. Nothing is proved about the regret of the "
+    "package's default agent ole, or of the printed one, ole-paper. The lower bound that applies "
+    "to ole-proved is prop-I.2/known-baseline."
 )
 TRIALS = [Trial("simulation", run) for run in (simulations.ole_bounds, simulations.ole_invariants)]
 
 
 CONFIDENCE = [
     (
-        "Take an arm with n pulls and the observed win rate q. Each particle takes a drift step D, "
-        "and then noise of size s = √(8/n).",
-        "x ← D(x) + s·ξ",
+        "Take an arm other than the baseline, with n ≥ 1 pulls, of which it won the share q. Each "
+        "particle holds a guess x at its logit. In each round x takes the drift D, in which Π "
+        "clips to [−1, 1]. Then it gets noise of the size s = √(8/n), with balanced signs ξ.",
+        "x ← D(x) + s·ξ, where D(x) = Π(Πx − 4·(σ(Πx) − q))",
         "step_is_drift",
     ),
     (
-        "The drift brings any two particles together.",
+        "On [−1, 1] the slope of σ lies between 0.1965 and ¼, so that of x − 4σ(x) lies between 0 "
+        "and 0.214. Clipping moves no points apart, so the drift brings any two particles "
+        "together.",
         "|D(x) − D(y)| ≤ 0.214·|x − y|",
         "drift_contracts",
     ),
-    ("It leaves the likeliest logit m in [−1, 1] where it is.", "D(m) = m", "drift_fixes"),
     (
-        "By induction over the rounds, the drifted particles stay close, in root mean square, to "
-        "each other and to m. For balanced signs:",
-        "spread ≤ 0.28·s, distance from m ≤ 0.4·s",
+        "Let m be the likeliest logit: it solves σ(m) = q, or is the nearer end of [−1, 1] if "
+        "nothing there does. The drift leaves it where it is.",
+        "D(m) = m",
+        "drift_fixes",
+    ),
+    (
+        "Let y be the particles after the drift and before the noise, c their mean, and ‖·‖ the "
+        "root mean square over the particles. While n ≤ 50, s is at least 0.4 and all values of D "
+        "lie within 0.152 of each other, which gives the bounds below. After that, use induction: "
+        "a round adds noise of at most 1.01·s and moves m by at most 0.255·s, and the drift then "
+        "multiplies all distances by at most 0.214.",
+        "‖y − c‖ ≤ 0.28·s, and ‖y − m‖ ≤ 0.4·s",
         "particles_settle",
     ),
     (
-        "The fresh noise then sets the deviation, so the index is a confidence bound on every run. "
-        "For balanced signs, A = 0.72·κ − 0.4.",
+        "The signs sum to 0, so the particles' mean is within 0.4·s of m. Their distance ‖·‖ from "
+        "that mean is s, give or take 0.28·s, and their standard deviation is √(N/(N − 1)) times "
+        "that. So on every run, with A = 0.72·κ − 0.4:",
         "A·s ≤ index − m ≤ B·s",
         "index_between",
     ),
     (
-        "The slope of σ is at least 1/5.1 on [−1, 1], so m is near the true logit z if q is near "
-        "σ(z).",
+        "Let z be the arm's true logit. The slope of σ is at least 1/5.1 on [−1, 1], so m is near "
+        "z if q is near σ(z). The same holds from below.",
         "m − z ≤ 5.1·(q − σ(z)) where m > z",
         "likeliest_above",
     ),
     (
-        "A worse arm is pulled again only if the best arm's index once fell below its logit, or "
-        "the arm has been lucky.",
+        "Say that the best arm falls if its index is ever below its logit. Without a fall, a "
+        "worse arm is pulled again only if its index reaches the best logit, z + Δ. Once B·s < Δ, "
+        "steps 5 and 6 show that this needs luck:",
         "q − σ(z) ≥ (Δ − B·s)/5.1",
         "pulled_again",
     ),
     (
-        "By Hoeffding's inequality, a fall has probability at most δ/K, and the chances of luck "
-        "have a small sum.",
+        "Likewise, a fall at n pulls needs σ(z) − q ≥ A·s/5.1. By Hoeffding's inequality that has "
+        "probability at most exp(−16A²/5.1²), which κ brings below δ/(KT), and a fall costs at "
+        "most T pulls. Luck at n pulls has probability at most exp(−2(Δ·√n − √8·B)²/5.1²). Sum "
+        "these chances over n, and the pulls Nₐ of a worse arm a obey:",
         "E Nₐ ≤ 1 + Tδ + 8(B + 1.275)²/Δ²",
         "mean_pulls",
     ),
     (
-        "Applied at one count n for each arm, it gives this for all arms with probability 1 − δ.",
+        "Once n reaches the last term below, luck has probability at most δ/K, and an arm that is "
+        "not pulled again at that count stays there. Add these chances, and that of a fall. With "
+        "probability 1 − δ, for all worse arms at once:",
         "Nₐ ≤ 1 + 8(B + 1.275·√ln(K/δ))²/Δ²",
         "likely_pulls",
     ),
 ]
 WITH_GAPS = (
-    "Both have the form Nₐ ≤ c + G/Δ², and the baseline needs no G. Multiply by the gaps, and sum.",
-    "Regret ≤ c·ΣΔ + Σ G/Δ",
+    "Steps 8 and 9 both have the form Nₐ ≤ F + G/Δ², and the baseline needs no G, since its index "
+    "is its logit. Regret is Σ Δ·Nₐ, so multiply by the gaps, and sum.",
+    "Regret ≤ F·ΣΔ + Σ G/Δ",
     "gaps_limit_regret",
 )
 WITHOUT_GAPS = (
-    "Both have the form Nₐ ≤ c + G/Δ², and the baseline needs no G. The pulls also sum to T, so "
-    "the regret is largest when all gaps are equal.",
-    "Regret ≤ c·K + √(G(K − 1)T)",
+    "Steps 8 and 9 both have the form Nₐ ≤ F + G/Δ², and the baseline needs no G, since its index "
+    "is its logit. So an arm's u pulls beyond F cost Δ·u ≤ √(G·u). The pulls sum to T at most; "
+    "apply the Cauchy–Schwarz inequality.",
+    "Regret ≤ F·K + √(G(K − 1)T)",
     "rounds_limit_regret",
 )
 
@@ -138,8 +158,10 @@ def with_gaussian_noise() -> CoqProof:
     return CoqProof(
         [
             (
-                "Let X be the sum of Chernoff's four exponentials, for the two tails of the "
-                "noise's mean and of its mean square. Where X < 1, the noise is nearly balanced.",
+                "For one arm and round, the N draws ξ stray if their mean leaves [−¼, ¼] or their "
+                "mean square leaves [2/3, 1.44]. Chernoff's bound has one exponential for each of "
+                "these four ways, which is at least 1 where that way occurs. Let X be their sum. "
+                "Where X < 1, the noise is nearly balanced.",
                 "|mean ξ| ≤ 1/4, 0.776 ≤ deviation, root mean square ≤ 1.2",
                 "nearly_balanced",
             ),

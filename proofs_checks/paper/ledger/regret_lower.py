@@ -29,7 +29,12 @@ KIND_READING = (
     "We allow any constant, any further power of ln T on every term, and any bounds v and ς on the "
     "two noises. The witness lets the ensemble and the batch grow, as the sentence after Corollary "
     "5.3 and App. F.2 do, and only then does every learner fail. With sizes fixed, as in App. G.1, "
-    "the bound's own further terms are of order √T."
+    "the bound's own further terms are of order √T. A batch is drawn from past comparisons, of "
+    "which there is one a round (Section 2.1, App. G.1). If each round brought a whole batch of "
+    "new ones, this witness would not apply."
+)
+UNIFORM_READING = KIND_READING + (
+    " The bound fails only if it is read as uniform over instances, as Remark 5.2 reads it."
 )
 TWO_WORLDS = [
     (
@@ -182,7 +187,7 @@ def uniformity() -> CoqRefutation:
     "regret is still of order √T. That lower bound is for every learner, so it also covers the "
     "idealised limit of vanishing steps and infinite ensembles and batches, in the paragraph "
     "before the corollary.",
-    reading=KIND_READING,
+    reading=UNIFORM_READING + " The paper asks only that the sums be Õ(1), which allows more.",
     fix=FIX,
     covers=["eq-5.2", "section-5/idealised-limit"],
     uses=["theorem-5.1"],
@@ -223,9 +228,7 @@ ONE_STATE = (
     "approximation terms like those of the bandit.",
     idea="At horizon 1 with one state, an MDP is a bandit, as App. F itself notes. There every "
     "learner has regret of order √T on one of two instances.",
-    reading=KIND_READING
-    + " The theorem fails only if it is read as uniform over instances, as Remark 5.2 reads the "
-    "bandit's. We give no fixed instance on which O-TDLE misses it.",
+    reading=UNIFORM_READING + " We give no fixed instance on which O-TDLE misses it.",
     fix="State a bound of order √T.",
     covers=["eq-6.2"],
     uses=[
@@ -261,7 +264,7 @@ in_the_appendix = replace(
     idea="With one state and a fixed discount, an MDP is a bandit. A policy that takes the worse "
     "action loses at least the gap. (App. F.3 ends with the power 2 of 1/(1 − γ), not 3; that is "
     "smaller still.)",
-    reading=KIND_READING,
+    reading=UNIFORM_READING,
     fix="State a bound of order √T.",
     uses=["theorem-5.1", "eq-F.5", "section-F.3/advantages"],
     repairs=["eq-F.2/repaired"],

@@ -95,13 +95,10 @@ in_the_appendix = replace(smoothing_shrinks, id="definition-C.3", place="App. C.
     place="Section 3.1, Theorem 3.2, second display; also Theorem C.4",
     says="For N particles in any dimension d and a Gaussian prior, the smoothed KL is at most the "
     "closed form F, and at least F − ln N.",
-    idea="The closed form is the mean divergence of the single smoothed particles, which is a "
-    "Gaussian integral. Convexity of x ln x puts the mixture below that mean. No particle's "
-    "density exceeds N times the mixture's, so the loss is at most ln N. Smoothed, particle i is "
-    "the Gaussian with the mean θᵢ and the variance h² in each coordinate, and the prior is that "
-    "with θ⁰ and h² + σ₀². In one coordinate, the mean c and the variance v give the log density "
-    "−(x − c)²/(2v) − ln(2πv)/2. Call the ratio of the two densities fᵢ. Then the mean of fᵢ·g "
-    "under the prior is the mean of g under particle i, for any g.",
+    idea="The smoothed ensemble is the mixture, or mean, of N smoothed particles. The closed form "
+    "is the mean of their N divergences, and each is a Gaussian integral. Convexity of x ln x "
+    "puts the mixture's divergence below that mean. No particle's density exceeds N times the "
+    "mixture's, so the loss is at most ln N.",
     constant="0 ≤ closed form − exact ≤ ln N",
     mutants=[
         Mutant("the closed form is cut by 1%", {"factor": Rational(99, 100)}),
@@ -113,7 +110,8 @@ def closed_form_bound(factor: Any = 1, slack: Any = 0) -> Proof:
     f, mixture, X = cited_information.density, cited_information.mixture, cited_information.position
     gaussians, log_ratio = cited_information.gaussian_densities.at(), cited_information.log_ratio
     own, wide = define("K_i", mean(f * log(f), place)), sigma0**2 + h**2
-    offset, apart = X - particle, particle - prior_mean
+    offset = define("u_ij", X - particle, "u_{ij}")
+    apart = define("m_ij", particle - prior_mean, "m_{ij}")
     quadratic = (
         (apart**2 + 2 * apart * offset + offset**2) / (2 * wide)
         - offset**2 / (2 * h**2)
@@ -125,34 +123,46 @@ def closed_form_bound(factor: Any = 1, slack: Any = 0) -> Proof:
         is_positive := Step(
             gt(f, 0),
             by(gaussians),
-            "fᵢ is the density of particle i against the prior, both smoothed",
+            "smoothed, particle i is the Gaussian with the mean θᵢ and the variance h² in each "
+            "coordinate, and the prior is that with θ⁰ and h² + σ₀². Let fᵢ be the first density "
+            "divided by the second, at a point X that is drawn from the smoothed prior",
         ),
-        Step(gt(mixture, 0), by(termwise(is_positive, i)), "so is their mixture"),
+        Step(
+            gt(mixture, 0),
+            by(termwise(is_positive, i)),
+            "their mean is the same ratio for the smoothed ensemble, and is positive too",
+        ),
         Step(
             eq(D, mean(mixture * log(mixture), place)),
             by(gaussians),
-            "the definition of the divergence",
+            "the divergence is the mean of ln f̄ under the smoothed ensemble. That is the mean of "
+            "f̄·ln f̄ under the smoothed prior",
         ),
         expanded := Step(
             eq(log_ratio, quadratic),
             identity,
-            "in one coordinate, subtract the two log densities, and expand about the particle",
-        ),
-        moments := Step(
-            eq(mean(f * total(quadratic, j), place), total(coordinate, j)),
-            by(gaussians),
-            "under fᵢ, the offset from the particle has mean 0 and variance h²",
+            "in one coordinate, a Gaussian with the mean c and the variance s has the log density "
+            "−(x − c)²/(2s) − ln(2πs)/2. The left side is the particle's less the prior's. "
+            "Substitute Xⱼ − θ⁰ⱼ = uᵢⱼ + mᵢⱼ, and expand the square",
         ),
         split := Step(
             eq(log(f), total(quadratic, j)),
             by(gaussians, termwise(expanded, j)),
-            "the log of fᵢ is a sum over the coordinates",
+            "the coordinates are independent, so ln fᵢ is the sum of step 4 over them",
         ),
         weighted := Step(eq(f * log(f), f * total(quadratic, j)), by(split), "multiply by fᵢ"),
+        moments := Step(
+            eq(mean(f * total(quadratic, j), place), total(coordinate, j)),
+            by(gaussians),
+            "weighting by fᵢ changes the measure: it turns a mean under the smoothed prior into "
+            "one under the smoothed particle i. There uᵢⱼ has the mean 0 and the variance h², so "
+            "put 0 for uᵢⱼ and h² for its square, and collect the terms into ϕ",
+        ),
         single := Step(
             eq(own, total(coordinate, j)),
             by(termwise(weighted, place), moments),
-            "integrate: this is the divergence of one Gaussian from another",
+            "take the mean of step 6, and use step 7. This is the divergence of one smoothed "
+            "particle from the smoothed prior",
         ),
         averaged := Step(
             eq(mean(own, i), bound), by(termwise(single, i)), "average over the particles"
@@ -160,7 +170,7 @@ def closed_form_bound(factor: Any = 1, slack: Any = 0) -> Proof:
         convex := Step(
             ge(f * log(f), f * log(mixture) + f - mixture),
             by(tangent),
-            "x ln x lies above its tangent",
+            "x ln x lies above its tangent at f̄",
         ),
         Step(le(f, N * mixture), by(OneTerm(f, i)), "one term is at most the sum"),
         Step(le(log(f), log(N * mixture)), by(), "ln increases"),
@@ -174,7 +184,7 @@ def closed_form_bound(factor: Any = 1, slack: Any = 0) -> Proof:
         upper := Step(
             le(mean(f * log(f), i), mixture * log(N) + mixture * log(mixture)),
             by(termwise(capped, i)),
-            "likewise",
+            "average step 14 over i in the same way",
         ),
         mass := Step(
             eq(mean(mixture, place), 1),
@@ -184,12 +194,13 @@ def closed_form_bound(factor: Any = 1, slack: Any = 0) -> Proof:
         Step(
             le(D, factor * bound),
             by(termwise(lower, place), averaged),
-            "integrate over x: the two sides become F and the divergence",
+            "take the mean of step 15 over X. Its left side becomes F, by step 9, and its right "
+            "side the divergence, by step 3",
         ),
         Step(
             ge(D, bound - log(N) + slack),
             by(termwise(upper, place), averaged, mass),
-            "likewise, and the mixture has mass 1",
+            "do the same with step 16, in which f̄ has the mean 1",
         ),
     ]
     return concluding([setting], steps, one_particle, last=2)

@@ -77,7 +77,9 @@ def _numbers() -> list[Step]:
     "empirical risk. Each move costs L·h·E‖Z‖, and the statement counts one. That is too few: the "
     "particles can spell out the sample in a code that the smoothing erases, though the codes of "
     "two samples are more than h·√d apart.",
-    reading="The theorem allows any number of particles and any prior. The witness has "
+    reading="Its full version, Theorem C.4, lets the particles depend on the sample. For particles "
+    "that do not, the bound holds by Hoeffding's inequality. "
+    "The theorem allows any number of particles and any prior. The witness has "
     "exponentially many, and a prior on a grid, and it misses the bound by 0.01. It says nothing "
     "of few particles, or of Gaussian priors: there the printed bound may hold, though its proof "
     "does not show that.",

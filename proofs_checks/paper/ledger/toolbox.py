@@ -63,13 +63,18 @@ def concluding(
 @lemma("The exponential lies above its tangent")
 def exp_tangent() -> Proof:
     convex = Taylor(exp(u), u, 2, 0, x, (smaller(x, 0), larger(x, 0)))
-    return concluding([], [Step(ge(exp(x), 1 + x), by(convex), "exp is convex")], {x: 1})
+    why = "its second derivative is positive, so exp lies above its tangent at 0"
+    return concluding([], [Step(ge(exp(x), 1 + x), by(convex), why)], {x: 1})
 
 
 @lemma("Undoing a logarithm")
 def exp_of_log() -> Proof:
     steps = [
-        Step(ge(exp(x), big_y), by(exp_tangent.at({x: x - log(big_y)})), "the tangent at ln y"),
+        Step(
+            ge(exp(x), big_y),
+            by(exp_tangent.at({x: x - log(big_y)})),
+            "exp(x − ln y) is at least 1 + x − ln y, which is at least 1",
+        ),
         Step(le(exp(-x), 1 / big_y), by(), "take reciprocals"),
     ]
     return concluding([ge(x, log(big_y))], steps, {x: 1, big_y: 2}, last=2)
@@ -80,8 +85,16 @@ def xlogx_tangent() -> Proof:
     X, Y = big_x, big_y
     tangent = exp_tangent.at({x: (log(Y) - log(X)) / 2})
     steps = [
-        Step(ge(sqrt(Y) / sqrt(X), 1 + (log(Y) - log(X)) / 2), by(tangent), "the tangent of exp"),
-        Step(ge(X * log(X), X * log(Y) + X - Y + (sqrt(X) - sqrt(Y)) ** 2), by(), "multiply by 2x"),
+        Step(
+            ge(sqrt(Y) / sqrt(X), 1 + (log(Y) - log(X)) / 2),
+            by(tangent),
+            "apply exp(u) ≥ 1 + u to u = (ln y − ln x)/2",
+        ),
+        Step(
+            ge(X * log(X), X * log(Y) + X - Y + (sqrt(X) - sqrt(Y)) ** 2),
+            by(),
+            "multiply by 2x, and complete the square",
+        ),
     ]
     return concluding([], steps, {X: 1, Y: 2})
 
@@ -89,14 +102,23 @@ def xlogx_tangent() -> Proof:
 @lemma("Pinsker's inequality for two coins")
 def pinsker() -> Proof:
     convex = Taylor(kl(u, q) - 2 * (u - q) ** 2, u, 2, q, p, (smaller(p, q), larger(p, q)))
-    step = Step(ge(kl(p, q), 2 * (p - q) ** 2), by(convex), "1/(p(1 − p)) is at least 4")
+    step = Step(
+        ge(kl(p, q), 2 * (p - q) ** 2),
+        by(convex),
+        "fix q, and let g(u) = kl(u ‖ q) − 2(u − q)². Its derivative is g′(u) = ln(u/q) − ln((1 − "
+        "u)/(1 − q)) − 4(u − q), so both g and g′ vanish at q. Next, g″(u) = 1/(u(1 − u)) − 4, "
+        "which is at least 0 since u(1 − u) ≤ ¼. So g lies above its tangent at q, which is 0; "
+        "take u = p",
+    )
     return concluding([gt(p, 0), lt(p, 1), gt(q, 0), lt(q, 1)], [step], {p: half, q: half / 2})
 
 
 @lemma("The link lies in (0, 1), and its slope in (0, ¼]")
 def link_range() -> Proof:
     bounds = [gt(sigmoid(x), 0), lt(sigmoid(x), 1), gt(slope(x), 0), le(slope(x), half / 2)]
-    return concluding([], [Step(bound, by(), "exp is positive") for bound in bounds], {x: 0}, 4)
+    whys = [*["exp is positive"] * 3, "eˣ + e⁻ˣ is at least 2"]
+    steps = [Step(bound, by(), why) for bound, why in zip(bounds, whys, strict=True)]
+    return concluding([], steps, {x: 0}, 4)
 
 
 @lemma("The link increases")
@@ -123,7 +145,12 @@ def slope_falls() -> Proof:
 @lemma("A gap in logits is a gap in win rates")
 def link_separates() -> Proof:
     rising = Taylor(sigmoid(u) - slope(b) * u, u, 1, x, y, (-b, b), [slope_falls.at({x: u, y: b})])
-    step = Step(ge(sigmoid(y) - sigmoid(x), slope(b) * (y - x)), by(rising), "σ′ ≥ σ′(b) there")
+    step = Step(
+        ge(sigmoid(y) - sigmoid(x), slope(b) * (y - x)),
+        by(rising),
+        "σ(u) − σ′(b)·u increases on [−b, b], since σ′ ≥ σ′(b) there; compare its values at x and "
+        "y",
+    )
     return concluding([le(-b, x), le(x, y), le(y, b)], [step], {x: 0, y: 1, b: 1})
 
 

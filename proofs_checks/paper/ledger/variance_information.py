@@ -201,8 +201,9 @@ def rate_variance(factor: Any = 1) -> CoqProof:
     place="App. D.2, Lemma D.3",
     says="For rewards in [0, 1] and any posterior, one BTL comparison carries information at least "
     "λ V, where V is the posterior variance of its logit and λ = 2σ′(1)².",
-    idea="The paper's own argument: information is at least twice the variance of the win rate, "
-    "and the link shrinks a variance by at most its least slope, squared.",
+    idea="In the symbols, Z is the logit, p̄ the mean win rate, I the information and V the "
+    "variance. The argument is the paper's own. Information is at least twice the variance of the "
+    "win rate σ(Z), and the link shrinks a variance by at most its least slope, squared.",
     reading="The lemma claims only that some constant exists. The one that its proof gives is "
     "valid, and 21% below the sharp one.",
     constant=f"λ = {decimal_string(lambda_paper(1), 8)}",
@@ -220,13 +221,18 @@ def variance_information(factor: Any = 1) -> Proof:
     steps = [
         *toolbox.rate_in_range(z, 1),
         Step(gt(sigmoid(z), 0), by(toolbox.link_range.at({x: z})), "σ is positive"),
-        Step(eq(sigmoid(w), pbar), by(in_range), "w is the logit of the mean win rate"),
-        Step(le(magnitude(w), 1), by(in_range), "and lies in the same range"),
-        Step(ge(V, 0), by(termwise(ge((z - posterior_mean(z)) ** 2, 0), theta)), "a variance"),
+        Step(eq(sigmoid(w), pbar), by(in_range), "w is the logit whose win rate is p̄"),
+        Step(le(magnitude(w), 1), by(in_range), "p̄ lies between σ(−1) and σ(1), and σ increases"),
+        Step(
+            ge(V, 0),
+            by(termwise(ge((z - posterior_mean(z)) ** 2, 0), theta)),
+            "a variance is a mean of squares",
+        ),
         stretched := Step(
             ge((sigmoid(z) - pbar) ** 2, slope(1) ** 2 * (z - w) ** 2),
             by(separated, eq(sigmoid(w), pbar)),
-            "the slope of σ is at least σ′(1)",
+            "between Z and w the slope of σ is at least σ′(1), and σ(w) = p̄. Apply the mean "
+            "value theorem, and square",
         ),
         chain(
             I,
@@ -234,13 +240,14 @@ def variance_information(factor: Any = 1) -> Proof:
                 ">=",
                 2 * spread_of_rate,
                 by(termwise(toolbox.pinsker.at({p: sigmoid(z), q: pbar}), theta)),
-                "Pinsker's inequality, averaged",
+                "Var P is the variance of the win rate. Pinsker's inequality gives kl(σ(Z) ‖ p̄) "
+                "≥ 2(σ(Z) − p̄)²; take its mean over θ",
             ),
             (
                 ">=",
                 constant * posterior_mean((z - w) ** 2),
                 by(termwise(stretched, theta)),
-                "average the step on the slope",
+                "take the mean of step 7 over θ",
             ),
             (
                 "=",

@@ -59,7 +59,7 @@ Proof.
 Qed.
 
 (* Claims: prop-I.2
-   Pin: acb9880a *)
+   Pin: df6298e4 *)
 Theorem lai_robbins : forall K agent r baseline, uniformly_good K agent ->
   let p := win_rate r baseline in
   liminf_at_least (fun T => expected_regret K r baseline (agent T) T / ln (INR T))
@@ -94,7 +94,7 @@ Proof.
 Qed.
 
 (* Claims: prop-I.2/known-baseline
-   Pin: 342f8c79 *)
+   Pin: 87597d77 *)
 Theorem known_baseline : forall K agent r baseline lowest,
   uniformly_good_on_btl K baseline agent -> (baseline < K)%nat ->
   (forall a, (a < K)%nat -> lowest <= r a < lowest + 1) ->

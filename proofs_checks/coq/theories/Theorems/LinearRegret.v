@@ -10,7 +10,7 @@
 From OLE Require Import Proofs.Linear.Regret.
 
 (* Claims: theorem-5.1/linear
-   Pin: 4ca3f782 *)
+   Pin: a347080f *)
 Theorem linear_regret_without_gaps : forall P A theta pull delta T,
   is_proved_agent P A -> is_linear_instance P A theta pull -> 0 < delta < 1 ->
   let E := linear_radius (dim P) T delta pull in
@@ -21,7 +21,7 @@ Theorem linear_regret_without_gaps : forall P A theta pull delta T,
 Proof. intros; now apply linear_root_bound. Qed.
 
 (* Claims: theorem-5.1/linear-gap
-   Pin: cdb500d0 *)
+   Pin: f0883668 *)
 Theorem linear_regret_with_a_gap : forall P A theta pull delta T Delta,
   is_proved_agent P A -> is_linear_instance P A theta pull -> 0 < delta < 1 -> 0 < Delta ->
   (forall c a, (a < arms P)%nat ->
@@ -35,7 +35,7 @@ Theorem linear_regret_with_a_gap : forall P A theta pull delta T Delta,
 Proof. intros; now apply linear_gap_bound. Qed.
 
 (* Claims: theorem-5.1/linear-penalised
-   Pin: af1d3c75 *)
+   Pin: db84bfba *)
 Theorem linear_regret_with_penalty : forall P A theta pull delta T eta reference,
   is_proved_agent P A -> is_linear_instance P A theta pull -> 0 < delta < 1 ->
   0 < eta -> (forall c, is_reference (arms P) (reference c)) ->
@@ -48,7 +48,7 @@ Theorem linear_regret_with_penalty : forall P A theta pull delta T eta reference
 Proof. intros; now apply linear_penalised_bound. Qed.
 
 (* Claims: theorem-6.2/known-transitions
-   Pin: 16d3985f *)
+   Pin: f1d4fd24 *)
 Theorem linear_regret_of_plans : forall P A theta pull delta T plans leads,
   is_proved_agent P A -> is_linear_instance P A theta pull -> 0 < delta < 1 -> (1 <= plans)%nat ->
   (forall c p, (forall a, 0 <= leads c p a) /\ sum (arms P) (leads c p) = 1) ->
