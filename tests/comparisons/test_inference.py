@@ -144,7 +144,8 @@ def test_certificate_is_the_theorem_with_every_choice_paid_for():
     kl = np.mean(a_scores**2 + b_scores**2) / (2 * (sd**2 + h**2)) + rho - 1 - math.log(rho)
     complexity = b * math.sqrt((kl + math.log(2 * m * 24 * 6 * 8 / 0.01)) / (2 * m))
     assert result["empirical_risk"] == pytest.approx(risk)
-    assert result["bound"] == pytest.approx(risk + 4 * special.expit(b) * h + complexity)
+    smoothing = 2**0.5 * special.expit(b) * h * math.sqrt(2 * 2)  # L·h·√(2d)
+    assert result["bound"] == pytest.approx(risk + smoothing + complexity)
     assert result["beats_coin_flip"]
     assert risk < result["pac_bayes_kl"]["bound"] < result["bound"]
 

@@ -23,9 +23,15 @@ def test_no_verdict_is_wrong_and_every_kind_of_step_is_reached():
 
 
 @pytest.mark.parametrize(
-    ("plant", "kind"),
-    [("signs", "far_out"), ("domains", "from_a_hypothesis"), ("limits", "family_of_witnesses")],
+    ("plant", "kind", "likely"),
+    [
+        ("signs", "far_out", 0),
+        ("domains", "from_a_hypothesis", 530),
+        ("limits", "family_of_witnesses", 0),
+    ],
 )
-def test_the_fuzzer_has_teeth(plant, kind):
-    parts = (("--first", str(first), "--cases", "120") for first in range(0, 1200, 120))
-    assert any(fuzz("--plant", plant, "--kinds", kind, *part)["wrong"] for part in parts)
+def test_the_fuzzer_has_teeth(plant, kind, likely):
+    """Within 1,200 cases. Ten `likely` ones come first, which saves time."""
+    parts = [(likely, 10), *((first, 120) for first in range(0, 1200, 120))]
+    flags = (("--first", str(first), "--cases", str(count)) for first, count in parts)
+    assert any(fuzz("--plant", plant, "--kinds", kind, *part)["wrong"] for part in flags)

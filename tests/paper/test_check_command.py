@@ -25,7 +25,8 @@ def test_run_reports_a_refutation_as_a_result(ole_check):
     assert status == 0 and result["ok"]
     refuted, proved = result["claims"]
     assert (refuted["verdict"], refuted["repairs"]) == ("refuted", ["eq-3.4/repaired"])
-    assert {item["kind"] for item in proved["evidence"]} == {"identity", "finite", "search"}
+    kinds = {item["kind"] for item in proved["evidence"]}
+    assert kinds == {"identity", "finite", "search", "simulation"}
     assert proved["mutants"] == {"tried": 1, "rejected": 1}
 
 

@@ -48,6 +48,7 @@ def test_z3_is_stopped_from_a_thread(tasks):
 
 
 def test_ctrl_c_kills_the_work_and_its_caches(tasks):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     (first,) = worker.results("tasks:pid")
     assert list(worker.results("tasks:pid")) == [first]
     with pytest.raises(KeyboardInterrupt):

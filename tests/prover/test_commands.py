@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from pkgutil import resolve_name
 
 import pytest
 
@@ -148,7 +149,7 @@ def raising(error):
     ],
 )
 def test_an_internal_failure_is_no_verdict(name, fault, statement, ole_check, monkeypatch):
-    monkeypatch.setattr(worker, "results", lambda _, *arguments: answers.findings(*arguments))
+    monkeypatch.setattr(worker, "results", lambda task, *given: resolve_name(task)(*given))
     monkeypatch.setattr(certificates, "replay", lambda *_: [None])
     monkeypatch.setattr(answers if name == "settle" else certificates, name, fault)
     code, out, err = ole_check("prove", statement, "--for", "x=0:1")

@@ -69,7 +69,7 @@ def test_a_guard_that_cannot_be_decided_is_never_proved():
         ("", "ends too soon"),
         ("x = 1", "cannot read"),
         ("Log(x) >= 0", "did you mean log"),
-        ("sum(t, x) >= 0", "no function sum.* claim of your own"),
+        ("sum(t, x) >= 0", r"write a sum as sum\(BODY, t, 1, T\)"),
         ("|" * 1000 + "x >= 0", "bars"),
         ("kl(x) >= 0", "takes 2"),
         ("y >= 0", "y has no range"),

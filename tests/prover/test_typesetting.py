@@ -56,7 +56,8 @@ class Typist:
         if tree[0] == "neg" and not isinstance(tree[1], str) and tree[1][0] == "*":
             return "-" + self.careless(tree[1], gap)
         if tree[0] == "*" and tree[1] in ("2", "3", "pi") and tree[2][0] not in ("neg", *"23"):
-            return self.text(tree[1]) + gap + self.closed(tree[2], *"+-")
+            # A function's name comes with a space, at which an exponent would end.
+            return self.text(tree[1]) + gap + self.closed(tree[2], *"+-").lstrip()
         return self.text(tree) if isinstance(tree, str) else None
 
     def exponent(self, tree, base):

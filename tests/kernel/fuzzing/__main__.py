@@ -16,12 +16,11 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache, partial
 
-from arguments import MAKERS
+from arguments import BASEL, MAKERS
 from blind_rules import blind_search
 from plants import PLANTS
 
 from proofs_checks.evidence.second_opinion.opinions import Allowance, on_proof, on_refutation
-from proofs_checks.kernel.cited import CITED
 from proofs_checks.kernel.claims import Lemma
 from proofs_checks.kernel.failures import Malformed, Rejected
 from proofs_checks.kernel.no_floats import no_floats
@@ -59,18 +58,19 @@ def find(goal):
 
 @cache
 def checker():
-    return Checker(CITED, find, seed=0)
+    return Checker([BASEL], find, seed=0)
 
 
 def make(maker, rng):
     """SymPy folds some random terms to nonsense as they are typed; those are drawn again."""
-    while True:
+    for _ in range(100):
         try:
             argument = maker(rng)
         except (Malformed, TypeError, ValueError, AttributeError, KeyError, RecursionError):
             continue
         if not any(word in str(argument.statement) for word in ("zoo", "nan", "I*", "*I")):
             return argument
+    raise RuntimeError(f"{maker.__name__} makes no argument")
 
 
 def try_case(seed, case):

@@ -6,8 +6,8 @@ from terms import SCALARS, SEQUENCES, C, S, T, X, Y, c, h, k, r, s, t, u, w, x, 
 
 from proofs_checks import authoring as a
 from proofs_checks.authoring import Rational
-from proofs_checks.kernel.cited import probability
 from proofs_checks.kernel.evident import sort_of
+from proofs_checks.kernel.statements import Theorem
 
 
 def proof(given, *steps):
@@ -221,13 +221,19 @@ def instance(rng):
     return proof(given, a.Step(goal, a.by(result.at(values))))
 
 
+# Only a theorem without words can be held to instances. The fuzzer's table has the true one.
+BASEL, FORGED = (
+    Theorem("The Basel sum", "Euler", a.Statement([], [a.le(a.total(1 / t**2, t), bound)]))
+    for bound in (Rational(5, 3), 1)
+)
+
+
 def citation(rng):
-    """The one way to hold a cited theorem to instances is to pick one without words."""
-    own = probability.basel.statement.conclusions[0]
     axis, other = rng.choice([t, s]), rng.choice([t, s, r])
     summed = a.total(rng.choice([1 / axis**2, 1 / axis**2, 1 / other**2, 1 / axis]), axis)
-    goal = rng.choice(terms.ORDERS)(summed, rng.choice([own.rhs, 2, 1, Rational(3, 2)]))
-    return proof([], a.Step(goal, a.by(probability.basel.at({own.lhs.axis: axis}))))
+    order = rng.choice([a.le, rng.choice(terms.ORDERS)])
+    goal = order(summed, rng.choice([Rational(5, 3), 2, 1, Rational(3, 2)]))
+    return proof([], a.Step(goal, a.by(rng.choice([BASEL, BASEL, FORGED]).at({t: axis}))))
 
 
 def witness(rng):
