@@ -22,7 +22,8 @@ eq-E.20 eq-D.8/middle definition-D.2/monotone section-I/uniformly-good lemma-E.3
 theorem-3.2 theorem-C.4 section-F.2/same-dimension section-F.2/per-step theorem-D.1/without-mixing
 """
 SLIPS = """
-eq-D.1 lemma-D.7 lemma-D.8 eq-D.8 eq-E.9 eq-E.10 eq-E.23 section-C.2/equality section-C.3/target
+eq-D.1 lemma-D.7 lemma-D.8 eq-D.8 eq-E.9 eq-E.10 eq-E.11 eq-E.23 section-C.2/equality
+section-C.3/target
 section-D.2/slope section-D.3/scales section-I/uniformly-good
 """
 
