@@ -49,7 +49,7 @@ _SYMBOLS = {
     "Π": r"\Pi", "∫": r"\int", "⌈": r"\lceil", "⌉": r"\rceil", "⌊": r"\lfloor", "⌋": r"\rfloor",
     "⟨": r"\langle", "⟩": r"\rangle", "𝒩": r"\mathcal{N}", "ℝ": r"\mathbb{R}", "𝔼": r"\mathbb{E}",
     "ς": r"\varsigma", "ϕ": r"\phi", "⊂": r"\subset", "Ω": r"\Omega",
-    "←": r"\leftarrow", "∓": r"\mp",
+    "←": r"\leftarrow", "∓": r"\mp", "∝": r"\propto", "⁎": "_*",
 }  # fmt: skip
 _ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde"}
 _LETTERS = re.compile(r"[ -~À-ÏÑ-Öà-ïñ-öø-ýØ-ÝßąćčęěłńňőřśšůűźżžΓΔΘΛΞΦΨα-ξπ-ω½¼¾§–—‘’“”†‡]")

@@ -23,7 +23,7 @@ from proofs_checks.exposition.reasoning import reasoning
 from proofs_checks.kernel.claims import Claim
 from proofs_checks.kernel.statements import Premise, Relation, Statement, Theorem
 from proofs_checks.kernel.steps import Links, Step
-from proofs_checks.kernel.terms import Axis, Family, Variable, real
+from proofs_checks.kernel.terms import Axis, Family, Variable, real, table
 from proofs_checks.kernel.verdicts import Finding
 from theory.functions import NamedFunction, entropy, kl, logit
 
@@ -94,17 +94,25 @@ def statement_block(statement: Statement) -> Clauses:
         "For all": [joined(routine, "; ")] if routine else [],
         "If": [[*line, ";" if n < len(further) else ","] for n, line in enumerate(further, 1)],
         "There are": [_listed(introduced)] if introduced else [],
-        "With" if introduced else "Then": _chained(statement.conclusions),
+        "With" if introduced else "Then" if further else "We have": _chained(statement.conclusions),
         "Where": _definitions(statement.expressions()),
     }
     return Clauses([(heading, lines) for heading, lines in clauses.items() if lines])
 
 
-def assignment(values: Mapping[Any, Any]) -> list[Line]:
-    return [
-        [Math(key), " has the law " if isinstance(key, Axis) else " = ", Math(value)]
-        for key, value in values.items()
+def assignment(values: Mapping[Any, Any]) -> Line:
+    """In sentences. The value of an axis is its law."""
+    line: list[Any] = []
+    for axis, law in ((key, law) for key, law in values.items() if isinstance(key, Axis)):
+        several = [f" have {len(law)} outcomes, with the probabilities ", Math(law), ". "]
+        line += ["Let ", Math(axis), *(several if law[1:] else [" have a single outcome. "])]
+    rest: list[Line] = [
+        [Math(x), " = ", Math(values[x])] for x in values if not isinstance(x, Axis)
     ]
+    line += ["Take ", *joined(rest, "; "), "."] * bool(rest)
+    if any(isinstance(value, sp.Expr) and value.has(table) for value in values.values()):
+        line.append(" A list has one entry for each value of its subscript.")
+    return line
 
 
 def steps_block(finding: Finding) -> Steps:

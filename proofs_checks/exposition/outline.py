@@ -48,6 +48,14 @@ def _paragraph(text: str | None, lead: str = "", aside: bool = False) -> Iterato
         yield Paragraph([Strong(lead), " ", text] if lead else [text], aside)
 
 
+def terms_of(finding: Finding, *texts: str) -> Iterator[Block]:
+    """The meanings of the words in an argument, and in these texts about it."""
+    whys = [step.why for step in descriptions.links_of(finding)]
+    whys += [f"{why} {formula}" for why, formula, _ in descriptions.coq_steps(finding)]
+    if words := vocabulary.words_in(" ".join([*texts, *whys])):
+        yield Bullets([[Strong(word.name), ": ", word.meaning] for word in words])
+
+
 @dataclass(frozen=True)
 class Outline:
     """`report` is that of `run`; the evidence in it is shown, and none is gathered here."""
@@ -136,22 +144,17 @@ class Outline:
             yield Bullets(lines)
 
     def _words(self) -> Iterator[Block]:
-        claim, finding = self.claim, self.finding
-        texts = [claim.title, claim.says, claim.idea, claim.reading]
-        texts += [getattr(finding.argument, "reason", "")]
-        texts += [step.why for step in descriptions.links_of(finding)]
-        texts += [why for why, *_ in descriptions.coq_steps(finding)]
-        # A user's own claim may mean something else by these words.
-        words = vocabulary.words_in(" ".join(texts)) if claim.id in CLAIMS else []
-        if words:
-            yield Bullets([[Strong(word.name), ": ", word.meaning] for word in words])
+        claim, reason = self.claim, getattr(self.finding.argument, "reason", "")
+        if claim.id in CLAIMS:  # A user's own claim may mean something else by these words.
+            texts = claim.title, claim.says, claim.idea, claim.reading, claim.fix, reason
+            yield from terms_of(self.finding, *texts)
 
     def _witness(self) -> Iterator[Block]:
         argument = self.finding.argument
         if self.report.verdict != "refuted":
             return
         if argument.witness:
-            yield Paragraph([*joined(mathematics.assignment(argument.witness), "; "), "."])
+            yield Paragraph(mathematics.assignment(argument.witness))
         yield from _paragraph(argument.reason)
         if type(argument) is not Refutation:
             return
@@ -179,19 +182,25 @@ class Outline:
             yield mathematics.steps_block(self.finding)
         if descriptions.coq_steps(self.finding):
             yield mathematics.coq_steps_block(self.finding)
-        for lead, assumed in (("Cites", False), ("Assumes", True)):
+        for lead, assumed, how in (
+            ("Cites.", False, "from the literature"),
+            ("Assumes.", True, "on trust"),
+        ):
             named = [[Link(t, t.name)] for t in self.finding.cites if t.assumed == assumed]
             if named:
-                yield Paragraph([Strong(lead), ", here or in a lemma: ", *joined(named, "; "), "."])
+                opening = f" The steps, or their lemmas, take the following {how}: "
+                yield Paragraph([Strong(lead), opening, *joined(named, "; "), "."])
+        if self.finding.cites and self.report.basis == "coq":
+            yield Paragraph(["You need not trust that: Coq proves the claim from definitions."])
 
     def _coq(self) -> Iterator[Block]:
         for theorem in self.report.theorems:
-            origin = (
-                "generated from the statement in symbols" if theorem.generated else "written out"
-            )
-            yield Paragraph([Link(CoqName(theorem.name), theorem.name), f" is {origin}:"])
+            covers = f" covers {'part' if theorem.lacks else 'all'} of the claim. Its statement is "
+            origin = "generated from the one in symbols" if theorem.generated else "as follows"
+            name = Link(CoqName(theorem.name), theorem.name)
+            yield Paragraph(["The theorem ", name, f"{covers}{origin}:"])
             yield CoqSource(theorem.statement)
-            yield from _paragraph(theorem.lacks or "Nothing.", "What it lacks.")
+            yield from _paragraph(theorem.lacks, "What it lacks.")
             axioms = ", ".join(f"`{axiom}`" for axiom in theorem.axioms) or "None"
             yield from _paragraph(f"{axioms}.", "Its axioms.", aside=True)
 
@@ -203,11 +212,11 @@ class Outline:
     def _checks(self) -> Iterator[Block]:
         lines: list[Line] = []
         if self.report.verdict == "proved" and (example := self._example()):
-            values = joined(mathematics.assignment(example), "; ")
-            lines.append([Strong("Example."), " This meets the hypotheses: ", *values, "."])
+            values = mathematics.assignment(example)
+            lines.append([Strong("Example."), " The hypotheses can be met. ", *values])
         for mutant in self.claim.mutants if self.report.mutants else ():
             ending = "a counterexample breaks the statement, and the check fails."
-            lines.append([Strong("Mutant."), f" When {mutant.change}, {ending}"])
+            lines.append([Strong("A false variant."), f" When {mutant.change}, {ending}"])
         lines += [
             [Strong(f"{found.kind.capitalize()}."), " ", mathematics.sentence(found.detail)]
             for found in self.report.evidence
@@ -238,8 +247,9 @@ class Outline:
             yield Paragraph(["The paper's argument for it uses ", *links(self.claim.uses), "."])
         if later := catalogue.downstream(self.claim):
             if self.report.verdict == "refuted" and not standing.qualifier(self.report):
-                ending = ". Each has a verdict of its own."
-                yield Paragraph(["It takes down the paper's proofs of ", *links(later), ending])
+                proofs, each = ("proofs", "each of which") if later[1:] else ("proof", "which")
+                opening = f"It takes down the paper's {proofs} of "
+                yield Paragraph([opening, *links(later), f", {each} has a verdict of its own."])
             else:
                 yield Paragraph(["The paper builds on it in ", *links(later), "."])
 

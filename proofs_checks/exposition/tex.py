@@ -13,7 +13,7 @@ from proofs_checks.kernel.sums import PartialSum
 from proofs_checks.kernel.terms import Abbreviation, Aggregate, Axis, Family, Name, table
 
 SIGNS = {"<": "<", "<=": r"\le", "=": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
-SUBSCRIPT = re.compile(r"(?<=\b[A-Za-z])_(?:\{([^}]+)\}|([a-z]+))")  # in prose, as in d_eluder
+SUBSCRIPT = re.compile(r"(?<=\b[A-Za-z])_(?:\{([^}]+)\}|([a-z]+|[α-ω]₀?))")  # as in d_eluder
 LONG_GROUP = 90  # characters of TeX, past which a bracket may be broken across lines
 _TOKEN = re.compile(r"\\(?:left|right)(?:\\[{}]|[()\[\]|]|\\[a-z]+)|\\[a-zA-Z]+|\\.|.")
 

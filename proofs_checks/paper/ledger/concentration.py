@@ -90,7 +90,7 @@ def _chebyshev(
         Step(
             ge(square, 0),
             by(termwise(ge(total(vector, t) ** 2, 0), j)) if is_vector else by(),
-            "a square",
+            "a square is never negative",
         ),
         moment := chain(
             E(square),

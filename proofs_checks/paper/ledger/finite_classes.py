@@ -53,7 +53,7 @@ SHORTFALL = (
     "functions and a fixed κ, that is the paper's d·log T.",
     reading=f"This changes the paper's objective. {SAMPLING}The reference policy does the "
     "exploring, so optimism only costs, and the constant is exponential in η. The argument for "
-    "the posterior is the usual one for tempered likelihoods, by Hellinger distances.",
+    "the posterior is the usual one for a root of the likelihood, by Hellinger distances.",
     constant="26·η·exp(4η)·(1 + 2κ²)·ln M",
     pages=["contexts-theorems"],
     trials=[Trial("simulation", simulations.finite_penalised)],

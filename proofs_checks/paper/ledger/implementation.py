@@ -55,7 +55,11 @@ NOTATION = {
 def approximation(factor: Any = 1) -> Proof:
     error, lipschitz, constant = information.chain_error, information.lipschitz, information.mixing
     bound = factor * lipschitz * constant * sqrt(log(T)) / sqrt(sqrt(T))
-    step = Step(le(magnitude(error), bound), by(information.projected_langevin.at()), "as cited")
+    step = Step(
+        le(magnitude(error), bound),
+        by(information.projected_langevin.at()),
+        "this is the cited result",
+    )
     example = {T: 16, error: Rational(1, 100), lipschitz: 1, constant: 1}
     return concluding(information.projected_langevin.statement.hypotheses, [step], example)
 
@@ -113,7 +117,11 @@ def generalisation(sign: int = 1) -> Proof:
     smoothing = 2 * pac_bayes.lipschitz * h * pac_bayes.mean_norm
     bad = exceeds(pac_bayes.plain_risk, pac_bayes.plain_empirical + sign * (smoothing + linear))
     steps = [
-        Step(ge(divergence, 0), by(information.gibbs_inequality.at()), "a divergence"),
+        Step(
+            ge(divergence, 0),
+            by(information.gibbs_inequality.at()),
+            "a divergence is never negative",
+        ),
         Step(gt(logarithm, 0), by(), "δ is below 1"),
         tangent := Step(
             le(smoothed_complexity(divergence, m, delta), linear),

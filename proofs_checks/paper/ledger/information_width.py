@@ -230,7 +230,7 @@ def summed_widths(constant: Any = 4) -> Proof:
         Step(
             ge(total_information.V, 0),
             by(termwise(ge((logit_t - posterior_mean(logit_t)) ** 2, 0), theta)),
-            "a variance",
+            "a variance is a mean of squares",
         ),
         flat := Step(ge(slope(1) ** 2, 1 / (8 * ratio)), evaluation, "the least slope of the link"),
         local := chain(
@@ -270,7 +270,7 @@ def summed_widths(constant: Any = 4) -> Proof:
         marked := Step(
             ge(E(cut), 0),
             by(termwise(Step(ge(cut, 0), by(split), "S marks it"), omega)),
-            "a probability",
+            "a probability lies in [0, 1]",
         ),
         after := Step(
             le(total(E((1 - early) * gain), t), squares / 2),

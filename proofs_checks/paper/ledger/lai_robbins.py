@@ -38,7 +38,7 @@ from proofs_checks.paper.ledger import toolbox
 from proofs_checks.paper.ledger.toolbox import concluding
 
 NOTATION = {
-    "M": "the number of worse arms, among the K",
+    "M": "the number of worse arms, which we number first among the K",
     "N()": "the expected pulls of arm a",
     "P()": "1 if arm a is played in round t, else 0",
     "R": "a bound on expected regret",
@@ -117,11 +117,11 @@ def two_tangents() -> Proof:
     "of the rounds; and that on the raised instance it misses at most T·exp(−L) of them, which is "
     "T to the power ε. For a uniformly good learner, the last two hold for every ε > 0 once T is "
     "large.",
-    reading="“Uniformly good” means on every Bernoulli bandit, as the paper's proof defines it, "
-    "but for one misprint there (section-I/uniformly-good). "
-    "That leaves out OLE, which knows that the baseline beats itself half the time: the bound for "
-    "such learners is prop-I.2/known-baseline. The bound is "
-    "asymptotic, so no simulation can test it; prop-I.2/finite-time can be tested.",
+    reading="“Uniformly good” means for every choice of the win rates, as the paper's proof "
+    "defines it, but for one misprint there (section-I/uniformly-good). That leaves out OLE, "
+    "which knows that the baseline beats itself half the time: the bound for such learners is "
+    "prop-I.2/known-baseline. The bound is asymptotic, so no simulation can test it; "
+    "prop-I.2/finite-time can be tested.",
     constant="Σ Δₐ / kl(pₐ ‖ p*)",
     covers=["eq-I.1"],
     uses=["eq-I.2", "eq-I.3"],

@@ -69,7 +69,7 @@ CONFIDENCE = [
     ),
     (
         "On a calm run, steps 5 and 6 give ‖S‖⁎ ≤ β. So by step 2 and induction, c stays within "
-        "(4/3)·(4β + R) of the truth.",
+        "(4/3)·(4β + R) of the truth. That is the statement's number E, less ¼.",
         "‖c − θ*‖ ≤ E − ¼",
         "centre_tracks_truth",
     ),

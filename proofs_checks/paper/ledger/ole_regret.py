@@ -9,9 +9,10 @@ from proofs_checks.kernel.claims import CoqProof
 
 READING = (
     "This is about ole-proved, whose settings differ from the printed algorithm's, with one "
-    "unknown reward for each arm and a fixed baseline. Nothing is proved about the regret of the "
-    "package's default agent ole, or of the printed one, ole-paper. The lower bound that applies "
-    "to ole-proved is prop-I.2/known-baseline."
+    "unknown reward for each arm and a fixed baseline. It first plays each arm but the baseline "
+    "once, and in Coq its name is `ole`. Nothing is proved about the regret of the package's "
+    "default agent ole, or of the printed one, ole-paper. The lower bound that applies to "
+    "ole-proved is prop-I.2/known-baseline."
 )
 TRIALS = [Trial("simulation", run) for run in (simulations.ole_bounds, simulations.ole_invariants)]
 
@@ -106,10 +107,10 @@ WITHOUT_GAPS = (
     "regret is at most (1 + Tδ)·ΣΔ + Σ 8(B + 1.275)²/Δ. With probability 1 − δ its regret is at "
     "most ΣΔ + Σ 8(B + 1.275·√ln(K/δ))²/Δ. The sums with 1/Δ are over the worse arms other than "
     "the baseline. With δ = 1/T both bounds are of order Σ ln T/Δ.",
-    idea="The drift contracts, so the particles' deviation stays near √(8/n), the size of the "
-    "noise, and their mean near the likeliest logit. The index is then an upper confidence bound, "
-    "and the argument for UCB finishes: a worse arm is pulled again only if it has been lucky, or "
-    "the best arm unlucky.",
+    idea="The drift contracts, so for an arm with n pulls the particles' deviation stays near "
+    "√(8/n), the size of the noise, and their mean near the likeliest logit. The index is then an "
+    "upper confidence bound, and the argument for UCB finishes: a worse arm is pulled again only "
+    "if it has been lucky, or the best arm unlucky.",
     reading=READING,
     constant="2ΣΔ + Σ 8(B + 1.275)²/Δ",
     trials=TRIALS,

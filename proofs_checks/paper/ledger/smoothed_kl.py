@@ -80,7 +80,9 @@ one_particle = {N: 1, d: 1, particle: 1, prior_mean: 0, sigma0: 1, h: half, D: o
 )
 def smoothing_shrinks(relation: Any = le) -> Proof:
     plain = cited_information.D_plain
-    step = Step(relation(D, plain), by(cited_information.data_processing.at()), "as cited")
+    step = Step(
+        relation(D, plain), by(cited_information.data_processing.at()), "this is the cited result"
+    )
     # A point mass against a fair coin, under a kernel that forgets its input.
     return concluding([cited_information.kernel_images(D, plain)], [step], {D: 0, plain: log(2)})
 

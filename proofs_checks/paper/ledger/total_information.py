@@ -143,7 +143,7 @@ def summed_logit_bonus(factor: Any = 1) -> Proof:
     error = define("e_t", posterior_mean(magnitude(deviation)))
     budget, spread = T * I_total / lambda_sharp(1), total(E(sqrt(V)), t)
     steps = [
-        Step(ge(V, 0), by(termwise(ge(deviation**2, 0), theta)), "a variance"),
+        Step(ge(V, 0), by(termwise(ge(deviation**2, 0), theta)), "a variance is a mean of squares"),
         squared := Step(
             le(spread**2, budget),
             by(toolbox.root_of_sum.at({toolbox.term: sqrt(V)}), summed_logit_variance.at()),
@@ -159,12 +159,12 @@ def summed_logit_bonus(factor: Any = 1) -> Proof:
         Step(
             le(total(E(kappa * sqrt(V)), t), factor * kappa * sqrt(budget)),
             by(rooted),
-            "the bonuses",
+            "this bounds the sum of the bonuses",
         ),
         Step(
             le(total(E(error), t), factor * sqrt(budget)),
             by(termwise(each, omega, t), rooted),
-            "the errors",
+            "and this the sum of the errors",
         ),
     ]
     return concluding(bayesian, steps, one_round(1), last=2)

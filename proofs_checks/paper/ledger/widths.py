@@ -225,7 +225,9 @@ def radius(constant: int = 20) -> Proof:
 def coverage(misses: int = 1) -> Proof:
     chance, level = cited_widths.coverage, 1 / (2 * T)
     step = Step(
-        ge(chance, 1 - misses / T), by(cited_widths.confidence_sets.at({delta: level})), "as cited"
+        ge(chance, 1 - misses / T),
+        by(cited_widths.confidence_sets.at({delta: level})),
+        "this is the cited result",
     )
     example = {T: 100, chance: Rational(999, 1000)}
     return concluding([cited_widths.least_squares_sets(chance, level)], [step], example)
