@@ -25,6 +25,8 @@ smartquotes = False
 default_role = "literal"
 autodoc_typehints = "none"
 napoleon_use_ivar = True
+# As plain text: otherwise all before a colon is taken for a type.
+napoleon_custom_sections = ["Returns"]
 
 html_theme = "furo"
 html_static_path = ["_static"]

@@ -1,6 +1,7 @@
 """The paper's dependency graph, laid out by Graphviz: arrows run from left to right."""
 
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from xml.etree import ElementTree
 
@@ -14,19 +15,23 @@ from proofs_checks.paper import catalogue, numbering
 from proofs_checks.paper.ledger import CLAIMS
 
 Reports = Mapping[str, Report]
-SMALLEST_SCALE = 0.65  # below which the drawing scrolls, so that its labels stay legible
+FONT_SIZE = 12  # pixels at the least: the drawing scrolls rather than shrink below that
+LINE = 10  # letters of a label, so that the longest chain of statements fits a laptop
 
 
 def _laid_out(names: Sequence[str], reports: Reports, here: str) -> ElementTree.Element:
-    graph = pygraphviz.AGraph(directed=True, rankdir="LR", nodesep=0.2, ranksep=0.25)
+    graph = pygraphviz.AGraph(directed=True, rankdir="LR", nodesep=0.2, ranksep=0.2)
     graph.graph_attr["bgcolor"] = "transparent"
-    graph.node_attr.update(shape="box", height=0.3, fontname="Helvetica", fontsize=11)
-    graph.edge_attr.update(arrowsize=0.7)
+    graph.node_attr.update(shape="box", height=0.3, margin="0.05,0.04")
+    graph.node_attr.update(fontname="Helvetica", fontsize=FONT_SIZE)
+    graph.edge_attr.update(arrowsize=0.6)
     for name in names:
-        look, label = links.look(reports[name]), numbering.label(name).replace(", ", ",\\n")
+        look = links.look(reports[name])
+        label = numbering.label(name).replace("Proposition", "Prop.").replace("Corollary", "Cor.")
+        lines = textwrap.wrap(f"{links.SIGNS[look]} {label}", LINE, break_long_words=False)
         graph.add_node(
             name,
-            label=f"{links.SIGNS[look]} {label}",
+            label="\\n".join(lines),
             href=links.address(name),
             tooltip=f"{look}: {CLAIMS[name].title}",
             style="rounded" if look == "proved" else "solid",
@@ -54,12 +59,12 @@ def drawing(names: Sequence[str], reports: Reports, here: str = "") -> Markup:
             group.attrib |= dict(zip(("data-from", "data-to"), name.split("->"), strict=True))
     for text in svg.iter("text"):
         text.set("class", "nohighlight")  # Sphinx's highlighter breaks on SVG.
-    width = float(svg.attrib.pop("width").removesuffix("pt")) * 4 / 3
+    width = float(svg.attrib.pop("width").removesuffix("pt"))
     svg.attrib.pop("height")
     svg.attrib |= {"role": "group", "aria-label": "Dependency graph"}
-    svg.set("style", f"max-width: {width:.0f}px; min-width: {SMALLEST_SCALE * width:.0f}px")
+    svg.set("style", f"min-width: {width + 1:.0f}px; max-width: {1.2 * width:.0f}px")
     # A blank line would end the HTML block of the Markdown page.
-    html = re.sub(r">\s+<", "><", ElementTree.tostring(svg, encoding="unicode"))
+    html = re.sub(r">\s+<", "> <", ElementTree.tostring(svg, encoding="unicode"))
     return Markup('<div class="graph">{}</div>').format(Markup(html))
 
 

@@ -30,7 +30,7 @@ def address(target: Any) -> str:
         return coq.address(target.name)
     if isinstance(target, Theorem):
         return f"trust.html#{slug(target.name)}"
-    return f"lemmas.html#{slug(target.title)}"
+    return f"shared-{slug(target.title)}.html"
 
 
 def link(claim: str | Claim, folder: str = "") -> Markup:

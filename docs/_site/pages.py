@@ -21,7 +21,7 @@ from proofs_checks.checking.reports import Report
 from proofs_checks.checking.runs import Run
 from proofs_checks.coq.index import shipped_places
 from proofs_checks.exposition import errata, mathematics
-from proofs_checks.exposition.outline import ORDER, Outline
+from proofs_checks.exposition.outline import ORDER, Outline, terms_of
 from proofs_checks.kernel.cited import CITED
 from proofs_checks.kernel.claims import Claim
 from proofs_checks.paper import catalogue, inventory, numbering
@@ -50,6 +50,7 @@ def _environment(run: Run, reports: Mapping[str, Report]) -> jinja2.Environment:
     environment.filters.update(
         slug=links.slug,
         link=links.link,
+        address=links.address,
         badge=links.badge,
         look=links.look,
         prose=writer.prose,
@@ -72,6 +73,7 @@ def _environment(run: Run, reports: Mapping[str, Report]) -> jinja2.Environment:
         order=ORDER,
         mathematics=mathematics,
         numbering=numbering,
+        terms=terms_of,
         errata=errata,
         graph=graph,
         plots={
@@ -120,6 +122,8 @@ def render_all(run: Run, reports: Mapping[str, Report]) -> Iterator[tuple[str, s
     lemmas = [result for result in run.checker.findings if not isinstance(result, Claim)]
     libraries = [(name, metadata.version(name), job) for name, job in LIBRARIES.items()]
     yield "lemmas", render("lemmas", lemmas=lemmas)
+    for lemma in lemmas:
+        yield links.address(lemma).removesuffix(".html"), render("lemma", lemma=lemma)
     yield "trust", render("trust", cited=CITED, files=_kernel_files(), libraries=libraries)
     yield "graph", render("graph")
     yield "errata", render("errata")

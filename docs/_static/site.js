@@ -1,4 +1,5 @@
 // MathJax cannot break a fraction or a root, so one that is wider than its column is scaled to fit.
+// One that is displayed can scroll, and does so rather than become illegible.
 function fitFormulas() {
   const formulas = [...document.querySelectorAll("article mjx-math")];
   for (const formula of formulas) formula.style.fontSize = "";
@@ -7,7 +8,8 @@ function fitFormulas() {
     return (column.clientWidth - 4) / formula.getBoundingClientRect().width;
   });
   formulas.forEach((formula, n) => {
-    if (scales[n] > 0 && scales[n] < 1) formula.style.fontSize = `${Math.floor(98 * scales[n])}%`;
+    const percent = Math.max(Math.floor(98 * scales[n]), formula.closest(".math-wrapper") ? 60 : 0);
+    if (scales[n] > 0 && scales[n] < 1) formula.style.fontSize = `${percent}%`;
   });
 }
 
