@@ -7,7 +7,7 @@ from proofs_checks.coq.toolchain import how_to_recheck
 
 # What the reader must trust. A claim has the first of these that carries all of it.
 BASES = {
-    "coq": "Coq, and the reading of a statement that lacks nothing",
+    "coq": "Coq, and that its statement says what the claim does",
     "kernel": "our kernel and its libraries",
     "citation": "the kernel, and also textbook theorems as restated in our table",
     "words": "the programs, and also a step that only a person can check",

@@ -61,7 +61,7 @@ class CrossCheck:
             return False, f"the statement fails: {opinion.objection}"
         if not opinion.instances:
             return False, "no random instance met the hypotheses"
-        return True, f"no counterexample among {opinion.instances} instances from its own ranges"
+        return True, f"no counterexample was found among {opinion.instances} drawn instances"
 
     def diagnosis(self, finding: Finding) -> str | None:
         """Whether the step that the kernel rejected is false, or only too hard."""

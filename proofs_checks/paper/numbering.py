@@ -22,6 +22,7 @@ WORDS = {
     "section": ["Section", "sec", "appendix", "app"],
 }
 _STATEMENTS = ("lemma", "prop", "cor", "remark", "definition", "assumption")
+_SURNAMES = "gibbs|freedman"
 
 
 def _parts(name: str) -> tuple[str, str, str]:
@@ -39,7 +40,8 @@ def number_of(name: str) -> str:
 def label(name: str) -> str:
     """What to call a claim. One of ours never goes by the paper's bare number."""
     if name in ITEMS or name in OWN_STATEMENTS:
-        return ", ".join(filter(None, [number_of(name), _parts(name)[2].replace("-", " ")]))
+        part = re.sub(_SURNAMES, lambda found: found[0].title(), _parts(name)[2].replace("-", " "))
+        return ", ".join(filter(None, [number_of(name), part]))
     if name not in CLAIMS:
         return name
     number = re.sub(r"^Eq\.", "eq.", number_of(name))
@@ -51,7 +53,7 @@ def label(name: str) -> str:
         name in claim.repairs for claim in CLAIMS.values() if number_of(claim.id) == number_of(name)
     ):
         return f"Repair of {number}"
-    return f"Beside {number}"
+    return f"Side statement on {number}"
 
 
 def key(spelling: str) -> str:

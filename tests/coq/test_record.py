@@ -11,7 +11,7 @@ from proofs_checks.checking.runs import Run
 from proofs_checks.coq import cache, checking, record
 from proofs_checks.coq.sources import shipped_sources
 from proofs_checks.kernel.claims import CoqProof
-from proofs_checks.paper.ledger import CLAIMS
+from proofs_checks.paper.ledger import CLAIMS, toolbox
 
 
 @pytest.fixture
@@ -95,7 +95,8 @@ def test_a_kernel_proof_may_use_a_claim_that_rests_on_coq(without_coq):
     @claim("my/claim", "One application")
     def mine():
         statement = Statement(argument.statement.hypotheses, [last])
-        return Proof(statement, [Step(last, by(used.at()))], argument.example)
+        is_defined = toolbox.rate_in_range(toolbox.Z(toolbox.theta), toolbox.b)
+        return Proof(statement, [*is_defined, Step(last, by(used.at()))], argument.example)
 
     assert verdict(mine) == ("proved", "kernel")
 

@@ -184,7 +184,7 @@ def horizon_one(seed: int, full: bool) -> tuple[bool, str]:
         agreed &= mean + Z * error >= floor
         figures.append(f"{mean:.1f} ± {error:.1f} at T = {horizon:,} (floor {floor:.1f})")
     return agreed, (
-        f"At horizon 1 regret matched the bandit's to {regret_error:.0e} and win rates to "
+        f"At horizon 1 regret matched the bandit's to {regret_error:.1g} and win rates to "
         f"{rate_error:.1f} standard errors; with gap 1/√T, o-tdle's regret was "
         f"{' and '.join(figures)}."
     )

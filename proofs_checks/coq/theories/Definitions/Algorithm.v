@@ -20,11 +20,11 @@ Definition summed_loss (r : R -> nat -> R) (data : list comparison) (theta : R) 
   sum_over data (fun '(a, b, won) => surprise (r theta a - r theta b) won).
 
 (* One line of the algorithm pulls towards the prior, and the next towards the last posterior. That
-   is the prior times exp(−summed loss) of the `earlier` comparisons;
-     for the prior there are none. *)
-Definition printed_step r (batch earlier : list comparison) (eta x xi : R) :=
-  let objective theta := summed_loss r batch theta / INR (length batch) + summed_loss r earlier
-    theta in
+   is the prior times exp(−weight · summed loss) of the `earlier` comparisons. The weight is 1 for
+   Bayes's posterior, 1/m for the paper's mean loss of m comparisons, and 0 for the prior. *)
+Definition printed_step r (batch earlier : list comparison) (weight eta x xi : R) :=
+  let objective theta :=
+    summed_loss r batch theta / INR (length batch) + weight * summed_loss r earlier theta in
   project (x - eta * Derive objective x + sqrt (2 * eta) * xi).
 
 (* The first N coordinates are independent, and uniform on [−1, 1]. *)
@@ -39,15 +39,17 @@ Definition are_uniform_draws {Omega} (Pr : law Omega) (N : nat) (x : Omega -> na
 Definition is_algorithm_1 {Omega} (Pr : law Omega) r (N T : nat) (eta : nat -> R) (theta : Omega ->
   path) :=
   are_uniform_draws Pr N (fun w => theta w O) /\
-  exists (batch earlier : Omega -> nat -> list comparison) (xi : Omega -> path),
+  exists (batch earlier : Omega -> nat -> list comparison) (weight : nat -> R) (xi : Omega -> path),
     (forall t i, are_standard_gaussians Pr 1 (fun w _ => xi w t i)) /\
-    forall w t, batch w t <> [] /\ (length (earlier w t) <= T)%nat /\ forall i,
-      theta w (S t) i = printed_step r (batch w t) (earlier w t) (eta t) (theta w t i) (xi w t i).
+    forall w t, batch w t <> [] /\ ((length (earlier w t) <= T)%nat /\ 0 <= weight t <= 1) /\
+      forall i, theta w (S t) i =
+        printed_step r (batch w t) (earlier w t) (weight t) (eta t) (theta w t i) (xi w t i).
 
 (* Some random variable below f has a mean of `bound` or more. *)
 Definition expectation_at_least {Omega} (Pr : law Omega) (f : Omega -> R) (bound : R) :=
   exists g, has_mean Pr g /\ bound <= mean Pr g /\ forall w, g w <= f w.
 
+(* It is used only for one comparison or a constant loss, where the mean loss gives the same. *)
 Definition ideal_prediction (r : R -> nat -> R) (data : list comparison) (a : nat) :=
   RInt (fun theta => r theta a * exp (- summed_loss r data theta)) (-1) 1
   / RInt (fun theta => exp (- summed_loss r data theta)) (-1) 1.

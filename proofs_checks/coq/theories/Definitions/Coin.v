@@ -1,4 +1,4 @@
-(* The law on which the examples and the counterexamples live.
+(* The law on which the examples and most counterexamples live.
 
    fair_coin     two outcomes, of probability ½ each
    either x y    the random variable that is x on one of them and y on the other *)

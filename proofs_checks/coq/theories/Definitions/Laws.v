@@ -9,7 +9,7 @@
    The fields are facts that hold for the integral of every probability measure, with has_mean for
    "is integrable". So a theorem for every law is a theorem for every probability measure.
    The converse is not proved, so a statement that fails for some law need not fail for a measure.
-   Every counterexample here is therefore on fair_coin, which is one. *)
+   So each counterexample is on fair_coin, which is a measure, or holds for every law. *)
 From Coq Require Import Reals.
 From OLE Require Import Definitions.Functions.
 Open Scope R_scope.

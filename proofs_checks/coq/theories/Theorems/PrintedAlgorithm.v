@@ -75,7 +75,7 @@ Qed.
    Pin: 9c539623 *)
 Theorem one_step_cannot_follow : forall N eta start xi, (1 <= N)%nat -> 0 <= eta ->
   let error won := let data := ((0, 1, won)%nat :: nil) in
-    prediction N two_arms (fun i => printed_step two_arms data [] eta (start i) (xi i)) 0
+    prediction N two_arms (fun i => printed_step two_arms data [] 0 eta (start i) (xi i)) 0
     - ideal_prediction two_arms data 0 in
   1 / 16 - eta <= Rabs (error true) + Rabs (error false).
 Proof.

@@ -18,12 +18,12 @@ Proof.
     split; nra.
 Qed.
 
-Lemma blind_step r batch earlier eta x xi : is_blind r ->
-  printed_step r batch earlier eta x xi = project (x + sqrt (2 * eta) * xi).
+Lemma blind_step r batch earlier weight eta x xi : is_blind r ->
+  printed_step r batch earlier weight eta x xi = project (x + sqrt (2 * eta) * xi).
 Proof.
   intros blind; unfold printed_step; cbv zeta.
-  rewrite (Derive_ext _ (fun _ => summed_loss r batch 0 / INR (length batch) + summed_loss r
-    earlier 0)), Derive_const;
+  rewrite (Derive_ext _ (fun _ => summed_loss r batch 0 / INR (length batch)
+    + weight * summed_loss r earlier 0)), Derive_const;
     [f_equal; ring | intros y; now rewrite !(blind_loss r _ y)].
 Qed.
 
@@ -59,7 +59,7 @@ Lemma particles_at_walls N T theta t i : is_algorithm_1 Pr bowl_arms N T (stalli
 Proof.
   intros algorithm Ht%le_INR; rewrite S_INR in Ht; pose proof (pos_INR t).
   pose proof (particles_inside _ _ _ _ _ _ algorithm) as inside.
-  destruct algorithm as (_ & batch & earlier & xi & noise & step).
+  destruct algorithm as (_ & batch & earlier & weight & xi & noise & step).
   assert (next : forall w t, theta w (S t) i = project
     (theta w t i + sqrt (2 * stalling_steps T t) * xi w t i))
     by (intros; rewrite (proj2 (proj2 (step _ _))); apply blind_step, bowl_is_blind).

@@ -50,26 +50,28 @@ Proof.
   - cbn [length]; rewrite S_INR, Rabs_le_between in *; destruct won; split; nra.
 Qed.
 
-Lemma printed_drift r batch earlier x : has_mild_losses r -> batch <> [] ->
-  Rabs (Derive (fun theta => summed_loss r batch theta / INR (length batch) + summed_loss r earlier
-    theta) x)
+Lemma printed_drift r batch earlier weight x :
+  has_mild_losses r -> batch <> [] -> 0 <= weight <= 1 ->
+  Rabs (Derive (fun theta =>
+    summed_loss r batch theta / INR (length batch) + weight * summed_loss r earlier theta) x)
   <= INR (length earlier) + 1.
 Proof.
-  intros mild some; assert (1 <= INR (length batch))
+  intros mild some light; assert (1 <= INR (length batch))
     by (apply INR_ge_1; destruct batch; [easy | simpl; lia]).
   destruct (loss_slope r batch x mild) as (s & Ds & Hs),
     (loss_slope r earlier x mild) as (t & Dt & Ht).
-  rewrite (is_derive_unique _ _ (s / INR (length batch) + t)).
-  - rewrite Rabs_le_between in *; enough (-1 <= s / INR (length batch) <= 1) by lra.
+  rewrite (is_derive_unique _ _ (s / INR (length batch) + weight * t)).
+  - rewrite Rabs_le_between in *; enough (-1 <= s / INR (length batch) <= 1) by (split; nra).
     split; [apply -> Rle_div_r | apply Rle_div_l]; lra.
-  - apply (is_derive_plus (fun theta => summed_loss r batch theta / INR (length batch))); [|easy].
+  - apply (is_derive_plus (fun theta => summed_loss r batch theta / INR (length batch)));
+      [|now apply is_derive_scal].
     now apply (is_derive_scal_l (summed_loss r batch) x s (/ INR (length batch))).
 Qed.
 
 Lemma particles_inside {Omega} (Pr : law Omega) r N T eta theta :
   is_algorithm_1 Pr r N T eta theta -> forall w t i, -1 <= theta w t i <= 1.
 Proof.
-  intros ([inside _] & batch & earlier & xi & _ & steps) w [|t] i; [easy|].
+  intros ([inside _] & batch & earlier & weight & xi & _ & steps) w [|t] i; [easy|].
   rewrite (proj2 (proj2 (steps w t))); unfold printed_step; cbv zeta.
   match goal with |- context [project ?x] => pose proof (project_cases x); lra end.
 Qed.
@@ -85,11 +87,13 @@ Lemma algorithm_is_a_run {Omega} (Pr : law Omega) r N T eta theta : has_mild_los
   is_algorithm_1 Pr r N T (fun _ => eta) theta -> is_langevin_run Pr eta 1 (INR T + 1) theta.
 Proof.
   intros mild algorithm; pose proof (particles_inside _ _ _ _ _ _ algorithm) as inside.
-  destruct algorithm as (_ & batch & earlier & xi & noise & step).
+  destruct algorithm as (_ & batch & earlier & weight & xi & noise & step).
   exists (fun w t i => Derive (fun x => summed_loss r (batch w t) x / INR (length (batch w t))
-    + summed_loss r (earlier w t) x) (theta w t i)), xi, (fun w t i => (1 + xi w t i ^ 2) / 2).
+    + weight t * summed_loss r (earlier w t) x) (theta w t i)),
+    xi, (fun w t i => (1 + xi w t i ^ 2) / 2).
   intros t i; destruct (gaussian_size _ _ (noise t i)) as [F ->]; split; [easy|]; split; [lra|].
-  intros w; destruct (step w t) as (some & few%le_INR & E); split; [easy|]; repeat split.
+  intros w; destruct (step w t) as (some & [few%le_INR light] & E).
+  split; [easy|]; repeat split.
   - eapply Rle_trans; [now apply printed_drift | lra].
   - apply below_size.
   - now rewrite E, Rmult_1_r.
@@ -222,13 +226,13 @@ Qed.
 
 (* With the same start and noise, a particle is within 2η of where the other outcome puts it. *)
 Lemma outcome_barely_matters eta x xi : 0 <= eta ->
-  printed_step two_arms [(0, 1, true)%nat] [] eta x xi - printed_step two_arms [(0, 1,
-    false)%nat] [] eta x xi <= 2 * eta.
+  printed_step two_arms [(0, 1, true)%nat] [] 0 eta x xi
+  - printed_step two_arms [(0, 1, false)%nat] [] 0 eta x xi <= 2 * eta.
 Proof.
   intros Heta; eapply Rle_trans; [apply Rle_abs | apply project_contracts].
-  pose proof (printed_drift two_arms [(0, 1, true)%nat] [] x two_arms_are_mild ltac:(easy)) as won.
-  pose proof (printed_drift two_arms [(0, 1,
-    false)%nat] [] x two_arms_are_mild ltac:(easy)) as lost.
+  pose proof (fun y => printed_drift two_arms [(0, 1, y)%nat] [] 0 x two_arms_are_mild
+    ltac:(easy) ltac:(lra)) as drift.
+  pose proof (drift true) as won; pose proof (drift false) as lost; clear drift.
   apply Rabs_le_between in won, lost; change (INR (length [])) with 0 in *.
   apply Rabs_le; split; nra.
 Qed.
