@@ -24,9 +24,11 @@ QUICK_FLAGS = (
 OPTIMISED = {"xla_backend_optimization_level": 3, "xla_cpu_use_fusion_emitters": True}
 
 
-def pytest_configure():
+def pytest_configure(config):
     """Set XLA_FLAGS to an empty text to test all code as it is compiled for users."""
     os.environ.setdefault("JAX_TRACEBACK_IN_LOCATIONS_LIMIT", "0")
+    os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(config.rootpath / "build/compiled"))
+    os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0")
     if "XLA_FLAGS" not in os.environ:
         probe = [sys.executable, "-c", "import jax; jax.devices()"]
         flags = os.environ | {"XLA_FLAGS": QUICK_FLAGS}

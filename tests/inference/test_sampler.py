@@ -3,6 +3,8 @@
 The limits are over four standard errors from the values seen: false alarms are under 10⁻⁴.
 """
 
+import functools
+
 import blackjax
 import jax
 import jax.numpy as jnp
@@ -19,9 +21,10 @@ RANDOM = np.random.default_rng(0)
 FEATURES = (RANDOM.normal(size=(ARMS, 3)) @ [[1, 0.6, 0], [0, 0.5, 0.2], [0, 0, 0.7]]) / 1.5
 PAIRS = RANDOM.integers(ARMS, size=(ROUNDS, 2))
 WON = RANDOM.logistic(size=ROUNDS) < -np.diff(FEATURES[PAIRS] @ [0.5, -0.4, 0.2])[:, 0]
+jit = functools.partial(jax.jit, compiler_options={"xla_backend_optimization_level": 3})
 
 
-@jax.jit
+@jit
 def nuts_draws(features, scale):
     differences = features[PAIRS[:, 0]] - features[PAIRS[:, 1]]
 
@@ -50,7 +53,7 @@ def test_particles_match_nuts(settings):
         return agent.update(state, substream(keys, t), t, None, *observed), None
 
     rounds = (jnp.arange(1, ROUNDS + 1), PAIRS, np.float32(WON))
-    state, _ = jax.jit(lambda: jax.lax.scan(step, agent.init(keys), rounds))()
+    state, _ = jit(lambda: jax.lax.scan(step, agent.init(keys), rounds))()
     scale = priors.learned_scale(state.particles, None, 3, agent.settings.first_scale)
     draws = np.asarray(nuts_draws(agent.chain.loss.problem.features, scale.mean()))
     particles = np.asarray(state.particles).reshape(3, -1).T

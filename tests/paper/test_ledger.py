@@ -45,6 +45,14 @@ def test_verdict_with_its_mutants_or_its_repair(reports, name):
         assert {reports[repair].verdict for repair in report.repairs} == {"proved"}
 
 
+@pytest.mark.parametrize("name", [name for name, claim in CLAIMS.items() if claim.trials])
+def test_the_trials_agree_with_the_verdict(ledger_run, name):
+    """The simulations among them. Together they raise a false alarm with probability below 10⁻³."""
+    report = ledger_run.report(CLAIMS[name])
+    assert report.problems == []
+    assert {trial.kind for trial in CLAIMS[name].trials} <= {e.kind for e in report.evidence}
+
+
 def test_few_verdicts_rest_on_words_and_few_refutations_on_less_than_coq(reports):
     bases = [report.basis for report in reports.values()]
     assert bases.count("coq") >= 100 and bases.count("words") <= 5

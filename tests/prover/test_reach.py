@@ -84,7 +84,7 @@ def test_a_proof_says_when_no_point_was_found():
     assert (answer["verdict"], answer["may_be_vacuous"]) == ("proved", True)
 
 
-@pytest.mark.parametrize("assume", itertools.permutations(["x+1/y < 2", "y/x > 1", "x != 0"]))
+@pytest.mark.parametrize("assume", [*itertools.permutations(["x+1/y < 2", "y/x > 1", "x != 0"])])
 def test_the_order_of_the_conditions_does_not_matter(assume):
     answer = prove("x^2/y <= 1-x", {"x": "-2:2", "y": "[-2,0)"}, assume=assume)
     assert answer["understood"]["assume"][assume.index("x != 0")] == "x != 0"

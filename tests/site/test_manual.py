@@ -27,7 +27,7 @@ def test_examples_run(page, tmp_path):
     done = subprocess.run(
         [sys.executable, "page.py"],
         cwd=folder,
-        env={**os.environ, "PATH": path, "XLA_FLAGS": ""},
+        env={**os.environ, "PATH": path, "XLA_FLAGS": ""},  # some run for long
         capture_output=True,
         text=True,
         check=False,
