@@ -35,6 +35,8 @@ def _inverses(side: sp.Expr, value: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
             yield from _inverses(bound, value - free if side.is_Add else value / free, x)
         elif side.is_Add:
             yield from _by_one_atom(side - value, x)
+    elif side.func is value.func is sp.exp:  # SymPy keeps ln(exp(y)), not knowing that y is real
+        yield from _inverses(side.args[0], value.args[0], x)
     elif side.func in (sp.exp, sp.log):
         yield from _inverses(side.args[0], (sp.log if side.func is sp.exp else sp.exp)(value), x)
     elif side.is_Pow and side.exp.is_Rational:

@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 from proofs_checks import prove, replay_certificate
+from proofs_checks.prover.problems import read_problem
+from proofs_checks.prover.questions import Question
+from proofs_checks.prover.solving import zeros
 
 from .lists import read_list
 
@@ -24,6 +27,13 @@ def test_verdict(entry):
         point = {x: (value, value) for x, value in answer["witness"].items()}
         opposite = " ".join(OPPOSITES.get(word, word) for word in entry.statement.split())
         assert prove(opposite, point)["verdict"] == "proved"
+
+
+def test_a_difference_of_one_function_is_split_where_its_arguments_meet():
+    """Splitting by its sign instead leads to a search ten times as long."""
+    (goal,) = read_problem(Question("sigmoid(x) >= sigmoid(y)", dict.fromkeys("xy", (0, 1)))).goals
+    x, y = goal.box
+    assert y in zeros(goal.f, x)
 
 
 FORMAT_1 = Path(__file__).with_name("certificates-format-1.jsonl").read_text().splitlines()
