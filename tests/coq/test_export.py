@@ -77,6 +77,11 @@ def compiled(text, folder):
     return toolchain.compile_file(folder, "Sample.v")
 
 
+def in_modules(texts):
+    parts = (f"Module M{n}.\n{text}\nEnd M{n}.\n" for n, text in enumerate(texts))
+    return "From Interval Require Import Tactic.\n" + "".join(parts)
+
+
 @needs_coq
 def test_a_sample_of_each_rule_compiles(tmp_path, monkeypatch):
     assert set(certificates._RULES) - {rule[0] for rule, *_ in SAMPLES} == {"limit", "induction"}
@@ -132,9 +137,25 @@ def test_every_refutation_of_the_lists_compiles(tmp_path):
     false = [entry for name in names for entry in read_list(name) if entry.verdict == "refuted"]
     texts = [handover._text(entry.answer()) for entry in false]
     assert len(texts) > 10 and [note for _, note in texts if note] == []
-    header = "From Interval Require Import Tactic.\n"
-    parts = (f"Module M{n}.\n{text}\nEnd M{n}.\n" for n, (text, _) in enumerate(texts))
-    compiled(header + "".join(parts), tmp_path)
+    compiled(in_modules(text for text, _ in texts), tmp_path)
+
+
+@needs_coq
+def test_a_sum_has_its_value_in_a_counterexample(tmp_path):
+    statements = [
+        # Each pair is false only if the sum has exactly this value.
+        "sum(t^3, t, -2, T) < (T*(T+1)/2)^2 - 9",
+        "sum(t^3, t, -2, T) > (T*(T+1)/2)^2 - 9",
+        "sum(1/t, t, 9, T) < 0",
+        "sum(1/t, t, 9, T) > 0",
+        "sum(1/sqrt(in), in, 1, T) <= sum(2^-t, t, 0, ceil(T/2))^2/2",
+    ]
+    texts = [handover._text(prove(x, {"T": (6, 7)}, integer=["T"]))[0] for x in statements]
+    assert "~ (sum (- 2) T (fun t => t ^ 3) <" in texts[0]
+    assert "(forall t : R, whole t -> 9 <= t -> t <= T -> t <> 0)" in texts[2]
+    compiled(in_modules(texts), tmp_path)
+    with pytest.raises(toolchain.CoqFailure):
+        compiled(texts[0].replace("~ (sum (- 2) T", "~ (sum (- 3) T"), tmp_path)
 
 
 def test_without_coq_the_file_is_written_and_said_to_be_unchecked(ole_check, tmp_path, monkeypatch):

@@ -15,6 +15,13 @@ Definition floor (x : R) := IZR (up x) - 1.
 
 Definition ceil (x : R) := - floor (- x).
 
+(* f a + f (a + 1) + ..., with n terms. *)
+Fixpoint terms (f : R -> R) (a : Z) (n : nat) : R :=
+  match n with O => 0 | S m => f (IZR a) + terms f (a + 1) m end.
+
+(* f first + ... + f last, for a whole last, where up last = last + 1. It is 0 if last < first. *)
+Definition sum (first : Z) (last : R) (f : R -> R) := terms f first (Z.to_nat (up last - first)).
+
 (* Replaces each occurrence of the left side of E, as it is written. *)
 Ltac use E := match type of E with ?a = _ => pattern a; refine (eq_ind_r _ _ E); cbv beta end.
 
@@ -194,6 +201,36 @@ Proof. intros. unfold floor. rewrite <- (tech_up x (k + 1)); rewrite plus_IZR; l
 
 Lemma ceil_is k {x} : 0 <= IZR k - x -> 0 < 1 - (IZR k - x) -> ceil x = IZR k.
 Proof. intros. unfold ceil. rewrite (floor_is (- k)); rewrite opp_IZR; lra. Qed.
+
+Fixpoint halves (f : R -> R) (a : Z) (n : positive) : R :=
+  match n with
+  | xH => f (IZR a)
+  | xO m => halves f a m + halves f (a + Zpos m) m
+  | xI m => halves f a m + halves f (a + Zpos m) m + f (IZR (a + Zpos m + Zpos m))
+  end.
+
+Lemma terms_add f m : forall a n, terms f a (m + n) = terms f a m + terms f (a + Z.of_nat m) n.
+Proof.
+  induction m; intros; cbn [terms Nat.add].
+  - rewrite Z.add_0_r. ring.
+  - rewrite IHm, Rplus_assoc. do 3 f_equal. lia.
+Qed.
+
+Lemma terms_halves f n : forall a, terms f a (Pos.to_nat n) = halves f a n.
+Proof.
+  induction n; intros; cbn [halves]; [| | simpl; ring].
+  - replace (Pos.to_nat n~1) with (Pos.to_nat n + (Pos.to_nat n + 1))%nat by lia.
+    rewrite !terms_add, !IHn, positive_nat_Z. cbn [terms]. ring.
+  - replace (Pos.to_nat n~0) with (Pos.to_nat n + Pos.to_nat n)%nat by lia.
+    now rewrite terms_add, !IHn, positive_nat_Z.
+Qed.
+
+Lemma sum_is k first {last} f : last = IZR k ->
+  sum first last f = match (k + 1 - first)%Z with Zpos n => halves f first n | _ => 0 end.
+Proof.
+  intros ->. unfold sum. rewrite <- (tech_up _ (k + 1)) by (rewrite plus_IZR; lra).
+  destruct (k + 1 - first)%Z; [reflexivity | apply terms_halves | reflexivity].
+Qed.
 
 Lemma w_number k : whole (IZR k).
 Proof. now exists k. Qed.

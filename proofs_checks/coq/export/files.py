@@ -4,19 +4,22 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.resources import files
+from typing import Any
 
 import sympy as sp
 
-from proofs_checks.coq.export import cases
+from proofs_checks.coq.export import analysis, cases, sums
 from proofs_checks.coq.export.rules import Place
 from proofs_checks.coq.export.scopes import GLANCE, Scope
-from proofs_checks.coq.export.scripts import Fact, indented, square
+from proofs_checks.coq.export.scripts import Fact, braced, indented, square
 from proofs_checks.coq.export.statements import (
     CoqRelation,
+    Series,
     Wording,
     coq_names,
     fraction,
     range_ends,
+    unfolded,
 )
 from proofs_checks.coq.export.terms import Term, number, variable
 from proofs_checks.coq.toolchain import Untranslatable
@@ -37,9 +40,10 @@ _DEFINED, _HOLDS = "(* The terms are defined: *)", "(* The statement: *)"
 class _Theorem:
     """Its statement and its proof grow together, a line at a time."""
 
-    def __init__(self, values: Mapping[Term, Term]) -> None:
-        self.values, self.scope = values, Scope()
+    def __init__(self, values: Mapping[Term, Term], scope: Scope | None = None) -> None:
+        self.values, self.scope = values, scope or Scope()
         self.lines: list[str] = []
+        self.sums: dict[Term, tuple[Term, str]] = {}  # written out, with the proof of that
 
     def assume(self, line: CoqRelation) -> None:
         script, plain = self.scope.script, line.unfolded(self.values)
@@ -54,6 +58,12 @@ class _Theorem:
 
     def proof_of(self, line: CoqRelation, hints: Sequence[Fact] = ()) -> str:
         scope, plain, proofs = self.scope, line.unfolded(self.values), []
+        if met := {x: self.sums[x] for x in (plain.left - plain.right).nodes() if x in self.sums}:
+            uses = "".join(f"use {proof}; " for _, proof in met.values())
+            long = plain.replaced({x: terms for x, (terms, _) in met.items()})
+            value = analysis.by_evaluation(scope.script, long.gaps()[0])
+            proof = self.proof_of(long, [value] if value else [])
+            return scope.script.have(str(plain), f"{uses}exact {proof}.")
         for gap in plain.gaps():
             if line.op == "!=":
                 proofs.append(scope.apart_from_zero(gap))
@@ -65,6 +75,28 @@ class _Theorem:
     def claim(self, comment: str, lines: Sequence[CoqRelation], hints: Sequence[Fact] = ()) -> None:
         for line in lines:
             self.conjunct(str(line), self.proof_of(line, hints), comment * (line is lines[0]))
+
+    def write_out(self, series: Series, last: int) -> None:
+        total = unfolded(series.term, self.values)
+        first, end, summand = total.parts
+        terms = sums.written_out(summand.parts[0], series.bound, range(series.first, last + 1))
+        ends = self.proof_of(CoqRelation(end, "=", number(last)))
+        proof = f"exact (sum_is ({last}) {first} {summand} {ends})."
+        self.sums[total] = terms, self.scope.script.have(f"{total.text} = {terms.text}", proof)
+
+    def claim_of_each_term(self, series: Series) -> None:
+        index, (first, end, _) = series.bound, series.term.parts
+        value = variable(f"{index}'")
+        each = _Theorem({**self.values, index: value}, self.scope.inner())
+        each.scope.wholes[value] = each.scope.script.name()
+        each.scope.script.do(f"intros {value} {each.scope.wholes[value]}.")
+        each.assume(CoqRelation(first, "<=", index))
+        each.assume(CoqRelation(index, "<=", end))
+        each.claim("", series.needed[:-1])
+        proof = each.scope.script.closed(f"exact {each.proof_of(series.needed[-1])}.")
+        text = f"(forall {index} : R, whole {index} -> {' '.join(each.lines)} {series.needed[-1]})"
+        self.lines += ["(* Each term of the sum is defined: *)", f"{text} /\\"]
+        self.scope.script.do(f"split.\n{braced(proof)}")
 
     def conjunct(self, text: str, proof: str, comment: str = "") -> None:
         self.lines += [comment] * bool(comment) + [f"{text} /\\"]
@@ -85,7 +117,8 @@ def statement_theorem(argument: Argument) -> str:
         x: number(fixed[x].p, fixed[x].q) if x in fixed else variable(f"{names[x.name]}'")
         for x in box
     }
-    theorem, wording = _Theorem({names[x.name]: values[x] for x in box}), Wording(problem, names)
+    theorem = _Theorem({names[x.name]: values[x] for x in box})
+    wording = Wording(problem.region, names)
     scope, free = theorem.scope, [x for x in box if x not in fixed]
     theorem.lines += [f"let {names[x.name]} := {fraction(fixed[x]).text} in" for x in fixed]
     scope.script.do("cbv zeta.")
@@ -102,6 +135,8 @@ def statement_theorem(argument: Argument) -> str:
     for position, tree in enumerate((*problem.conditions, problem.statement)):
         _round_the_ends(problem, scope, values)
         needed, links = wording.comparisons(tree)
+        if wording.sums:
+            raise Untranslatable("a proof with a sum has no translation, nor has induction")
         for owner, step in zip(problem.owners, argument.guards, strict=True):
             if owner == position:
                 scope.add(Place(scope, step, values).proved())
@@ -128,7 +163,16 @@ def _round_the_ends(problem: Inequality, scope: Scope, values: Mapping[sp.Symbol
 def counterexample_theorem(problem: Inequality, witness: Mapping[str, str]) -> str:
     names, point = coq_names(problem), {x: sp.Rational(value) for x, value in witness.items()}
     theorem = _Theorem({names[x]: number(value.p, value.q) for x, value in point.items()})
-    wording, script = Wording(problem, names), theorem.scope.script
+    wording, script = Wording(problem.region, names), theorem.scope.script
+
+    def read(tree: Any) -> tuple[list[CoqRelation], list[CoqRelation]]:
+        before, found = len(wording.sums), wording.comparisons(tree)
+        for series in wording.sums[before:]:
+            theorem.write_out(series, sums.last_index(series, point))
+            if series.needed:
+                theorem.claim_of_each_term(series)
+        return found
+
     if names:
         theorem.lines.append(f"exists {' '.join(map(str, names.values()))} : R,")
         script.do(f"exists {', '.join(str(theorem.values[x]) for x in names.values())}.")
@@ -138,9 +182,9 @@ def counterexample_theorem(problem: Inequality, witness: Mapping[str, str]) -> s
         theorem.conjunct(f"whole {names[x.name]}", f"(w_number ({point[x.name]}))")
     theorem.claim("(* The ranges and conditions hold: *)", list(range_ends(problem, names)))
     for tree in problem.conditions:
-        needed, links = wording.comparisons(tree)
+        needed, links = read(tree)
         theorem.claim("", [*needed, *links])
-    needed, links = wording.comparisons(problem.statement)
+    needed, links = read(problem.statement)
     theorem.claim(_DEFINED, needed)
     for line in links:
         with suppress(Untranslatable):

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
@@ -10,9 +11,10 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from proofs_checks.coq.export.terms import ONE, ZERO, Term, number, variable
-from proofs_checks.coq.toolchain import Untranslatable
+from proofs_checks.kernel.goals import Goal
 from proofs_checks.prover.formulas import Builder
 from proofs_checks.prover.problems import Inequality
+from proofs_checks.prover.syntax import written
 
 _FUNCTIONS = {"log": "ln", "abs": "Rabs", "min": "Rmin", "max": "Rmax"}
 _TAKEN = {
@@ -20,7 +22,7 @@ _TAKEN = {
     "by", "cofix", "else", "end", "exists", "exists2", "fix", "for", "forall", "fun", "if", "IF",
     "in", "let", "match", "mod", "return", "then", "using", "where", "with", "Prop", "SProp", "Set",
     "Type", "Axiom", "CoFixpoint", "Definition", "Fixpoint", "Hypothesis", "Parameter", "Theorem",
-    "Variable", "Admitted", "admit", "o", "O", "S", "I",
+    "Variable", "Admitted", "admit", "o", "O", "S", "I", "sum",
 }  # fmt: skip
 
 
@@ -39,6 +41,9 @@ class CoqRelation(NamedTuple):
     def unfolded(self, values: Mapping[Term, Term]) -> "CoqRelation":
         return CoqRelation(unfolded(self.left, values), self.op, unfolded(self.right, values))
 
+    def replaced(self, values: Mapping[Term, Term]) -> "CoqRelation":
+        return CoqRelation(self.left.replaced(values), self.op, self.right.replaced(values))
+
     def gaps(self) -> list[Term]:
         """The larger side less the smaller; for an equation, both ways."""
         low, high = (self.right, self.left) if ">" in self.op else (self.left, self.right)
@@ -49,16 +54,30 @@ class CoqRelation(NamedTuple):
         return self._replace(op={"<": ">=", "<=": ">", ">": "<=", ">=": "<"}[self.op])
 
 
+class Series(NamedTuple):
+    """A sum, with what must hold at each of its indices for its terms to be defined."""
+
+    term: Term
+    bound: Term
+    first: int
+    last: sp.Expr
+    needed: list[CoqRelation]
+
+
 def coq_names(problem: Inequality) -> dict[str, Term]:
-    """In ASCII, and none a word of Coq's. So a user's text is never more than a name."""
     names: dict[str, Term] = {}
     for x in problem.region.box:
-        name = re.sub(r"[^A-Za-z0-9_]", _spelled, x.name)
-        name = name if name[0].isalpha() else f"x{name}"
-        while name in _TAKEN or variable(name) in names.values():
-            name += "_"
-        names[x.name] = variable(name)
+        names[x.name] = _fresh(x.name, names.values())
     return names
+
+
+def _fresh(name: str, others: Collection[Term]) -> Term:
+    """In ASCII, and no word of Coq's. So a user's text is never more than a name."""
+    name = re.sub(r"[^A-Za-z0-9_]", _spelled, name)
+    name = name if name[0].isalpha() else f"x{name}"
+    while name in _TAKEN or variable(name) in others:
+        name += "_"
+    return variable(name)
 
 
 def _spelled(letter: re.Match[str]) -> str:
@@ -73,11 +92,12 @@ def fraction(value: Any) -> Term:
 
 
 class Wording:
-    """`needed` collects what must hold for the terms read so far to be defined."""
+    """`needed` collects what must hold for the terms read so far to be defined, outside `sums`."""
 
-    def __init__(self, problem: Inequality, names: Mapping[str, Term]) -> None:
-        self.builder, self.names = Builder(problem.region), {**names, "pi": Term("PI")}
+    def __init__(self, region: Goal, names: Mapping[str, Term]) -> None:
+        self.builder, self.names = Builder(region), {**names, "pi": Term("PI")}
         self.needed: dict[CoqRelation, None] = {}
+        self.sums: list[Series] = []
 
     def comparisons(self, tree: Any) -> tuple[list[CoqRelation], list[CoqRelation]]:
         """The new conditions for its terms to be defined, and its links."""
@@ -94,7 +114,7 @@ class Wording:
         if kind in ("number", "name"):
             return fraction(Fraction(children[0])) if kind == "number" else self.names[children[0]]
         if kind == "call" and children[0] == "sum":
-            raise Untranslatable("a sum has no translation, nor has the rule induction")
+            return self.series(*children[1:])
         if kind == "call":
             return self.call(str(children[0]), [self.term(part) for part in children[1:]])
         if kind == "power":
@@ -106,6 +126,16 @@ class Wording:
             if sign == "/":
                 self.require(part, "!=", ZERO)
             total = Term(str(sign), total, part)
+        return total
+
+    def series(self, body: Any, index: Any, first: Any, last: Any) -> Term:
+        name, start, region = written(index), self.builder.build(first), self.builder.region
+        bound = _fresh(name, self.names.values())
+        wider = replace(region, box={**region.box, sp.Symbol(name): (start, sp.oo)})
+        inner = Wording(wider, {**self.names, name: bound})
+        summand = Term("fun", inner.term(body), label=bound)
+        total = Term("sum", number(start), self.term(last), summand)
+        self.sums.append(Series(total, bound, start.p, self.builder.build(last), [*inner.needed]))
         return total
 
     def call(self, name: str, parts: list[Term]) -> Term:

@@ -17,9 +17,9 @@ KINKS = ("Rabs", "Rmax", "Rmin")
 
 
 class Term:
-    """`op` is an operator, the name of a Coq function, `number` or `variable`.
+    """`op` is an operator, the name of a Coq function, `fun`, `number` or `variable`.
 
-    The `label` is the number, the name, or the natural exponent of `^`.
+    The `label` is the number, the name, the variable of `fun`, or the natural exponent of `^`.
     """
 
     def __init__(self, op: str, *parts: "Term", label: Any = None) -> None:
@@ -37,6 +37,8 @@ class Term:
             return f"{'-' if op == 'neg' else '/'} {parts[0].within(_CALL)}", _SIGNED
         if op == "^":
             return f"{parts[0].within(_CALL)} ^ {self.label}", _POWER
+        if op == "fun":
+            return f"fun {self.label} => {parts[0].text}", _SUM
         return " ".join([op, *map(str, parts)]), _CALL
 
     def within(self, binding: int) -> str:
