@@ -24,11 +24,11 @@ CHOSEN_PREFACE = (
     "smallest fix that we know."
 )
 SUMMARY_PREFACE = (
-    "Each entry names a statement, says what is wrong with it, and gives the smallest fix that we "
-    "know. Where the paper can be read two ways, we took the kinder reading. A statement is "
-    "open if we could neither prove nor refute it. The verdicts are those of ole-companion "
-    "{version}; “ole-check show” and the statement's number give the checked argument, what it "
-    "rests on, and the repaired statement."
+    "Each entry puts a statement in our own words, says what is wrong with it, and gives the "
+    "smallest fix that we know. Where the paper can be read two ways, we took the kinder reading. "
+    "The basis “coq” means that the proof assistant Coq has checked our argument, and “words” that "
+    "only a person can check one of its steps. The verdicts are those of ole-companion {version}; "
+    "“ole-check show” and the statement's number give the argument and the repaired statement."
 )
 SLIPS = "Slips"
 SLIPS_NOTE = "Each of these is right once a trivial case or a misprint is set aside."
@@ -93,10 +93,16 @@ def _finding(outlines: Sequence[Outline]) -> str:
     """Statements that fail for one reason and share a fix, in the words of the first."""
     claim = outlines[0].claim
     names = "; ".join(numbering.label(outline.claim.id) for outline in outlines)
-    why = f"{claim.slip} {claim.fix}" if claim.slip else f"“{claim.title}.” {claim.idea}"
-    verdict = "" if claim.slip else f" ({verdict_words(outlines[0].report)})"
-    fix = "" if claim.slip else rf" \emph{{Fix:}} {latex.prose(claim.fix)}"
-    return rf"\textbf{{{latex.prose(names)}}}{latex.prose(f'{verdict}. {why}')}{fix}"
+    heading = rf"\textbf{{{latex.prose(names)}}}"
+    if claim.slip:
+        return heading + latex.prose(f". {claim.slip} {claim.fix}")
+    parts = {"Claim": f"{claim.title}.", "Problem": claim.idea, "Fix": claim.fix}
+    labelled = (rf"\emph{{{label}:}} {latex.prose(text)}" for label, text in parts.items())
+    return " ".join([heading, latex.prose(f"({_standing(outlines[0])})."), *labelled])
+
+
+def _standing(outline: Outline) -> str:
+    return f"{verdict_words(outline.report)}; basis {outline.report.basis}"
 
 
 def _referee_summary(groups: dict[str, list[Outline]], version: str) -> list[str]:
@@ -110,7 +116,7 @@ def _referee_summary(groups: dict[str, list[Outline]], version: str) -> list[str
         alike: dict[tuple[str, ...], list[Outline]] = {}
         for outline in outlines:
             claim = outline.claim
-            reason = claim.slip or claim.idea, claim.fix, verdict_words(outline.report)
+            reason = claim.slip or claim.idea, claim.fix, _standing(outline)
             alike.setdefault(reason, []).append(outline)
         findings = list(map(_finding, alike.values()))
         body.append(rf"\smallskip{{\normalsize\textbf{{{latex.prose(topic)}}}}}\nopagebreak")

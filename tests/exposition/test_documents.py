@@ -122,6 +122,8 @@ def test_the_summary_names_every_erratum_in_two_pages(compiles, tmp_path):
     paper = errata_paper(summary=True)
     for claim in (claim for claims in grouped().values() for claim in claims):
         assert latex.prose(numbering.label(claim.id)) in paper and latex.prose(claim.fix) in paper
+    assert re.search(r"Theorem 3\.2[^\n]*\(refuted; basis words\)", paper)
+    assert re.search(r"Theorem 5\.1} \(refuted; basis coq\)", paper)
     compiles(paper)
     assert re.search(r"\([12] pages?,", (tmp_path / "a.log").read_text("latin-1"))
 

@@ -154,7 +154,7 @@ def information_by_width_and_mass(weight: Any = half) -> CoqProof:
     says="The expected information of each round is at most a constant times its expected squared "
     "width. The constant depends only on the link and the range of the rewards.",
     idea="Take two contexts A and B, with two actions each. As θ runs over [−1, 1], let their "
-    "logits trace a U: down the branch z_A = −½ from z_B = 1 to −1, across to z_A = ½, and up "
+    "logits a and b trace a U: down the branch a = −½ from b = 1 to −1, across to a = ½, and up "
     "again. The prior is fair on the two tips. Many comparisons at B keep the confidence set off "
     "the bottom of the U, so it lies on one branch, where its width at A is zero. It fails to far "
     "more rarely than the few comparisons at A leave the posterior in doubt.",
