@@ -118,6 +118,10 @@ class Builder:
             *(factor**exponent for factor in filter(at_least_zero, factors)), rest**exponent
         )
 
+    def with_index(self, index: sp.Symbol, first: sp.Expr) -> "Builder":
+        """A builder for the body of a sum."""
+        return Builder(replace(self.region, box={**self.region.box, index: (first, sp.oo)}))
+
     def series(self, *parts: Any) -> sp.Expr:
         require(len(parts) == 4, "write a sum as sum(BODY, t, 1, T)")
         nested = any(node.children[0] == "sum" for node in parts[0].find_data("call"))
@@ -133,7 +137,7 @@ class Builder:
                 f"a sum must end at a whole number: give --integer for {last}"
             ) from None
         index = sp.Symbol(name)
-        inner = Builder(replace(self.region, box={**self.region.box, index: (first, sp.oo)}))
+        inner = self.with_index(index, first)
         summand = inner.build(parts[0])
         self.guards += [replace(guard, terms=(index, first, last)) for guard in inner.guards]
         total = partial_sum(summand, index, int(first), last)

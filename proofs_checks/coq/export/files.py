@@ -24,6 +24,7 @@ from proofs_checks.coq.export.statements import (
 from proofs_checks.coq.export.terms import Term, number, variable
 from proofs_checks.coq.toolchain import Untranslatable
 from proofs_checks.prover.certificates import Argument
+from proofs_checks.prover.formulas import Builder
 from proofs_checks.prover.problems import Inequality
 
 _OPENING = """(* Check this file with `coqc`. To know what it proves,
@@ -118,7 +119,7 @@ def statement_theorem(argument: Argument) -> str:
         for x in box
     }
     theorem = _Theorem({names[x.name]: values[x] for x in box})
-    wording = Wording(problem.region, names)
+    wording = Wording(Builder(problem.region), names)
     scope, free = theorem.scope, [x for x in box if x not in fixed]
     theorem.lines += [f"let {names[x.name]} := {fraction(fixed[x]).text} in" for x in fixed]
     scope.script.do("cbv zeta.")
@@ -163,7 +164,7 @@ def _round_the_ends(problem: Inequality, scope: Scope, values: Mapping[sp.Symbol
 def counterexample_theorem(problem: Inequality, witness: Mapping[str, str]) -> str:
     names, point = coq_names(problem), {x: sp.Rational(value) for x, value in witness.items()}
     theorem = _Theorem({names[x]: number(value.p, value.q) for x, value in point.items()})
-    wording, script = Wording(problem.region, names), theorem.scope.script
+    wording, script = Wording(Builder(problem.region), names), theorem.scope.script
 
     def read(tree: Any) -> tuple[list[CoqRelation], list[CoqRelation]]:
         before, found = len(wording.sums), wording.comparisons(tree)

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
@@ -11,7 +10,6 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from proofs_checks.coq.export.terms import ONE, ZERO, Term, number, variable
-from proofs_checks.kernel.goals import Goal
 from proofs_checks.prover.formulas import Builder
 from proofs_checks.prover.problems import Inequality
 from proofs_checks.prover.syntax import written
@@ -94,8 +92,8 @@ def fraction(value: Any) -> Term:
 class Wording:
     """`needed` collects what must hold for the terms read so far to be defined, outside `sums`."""
 
-    def __init__(self, region: Goal, names: Mapping[str, Term]) -> None:
-        self.builder, self.names = Builder(region), {**names, "pi": Term("PI")}
+    def __init__(self, builder: Builder, names: Mapping[str, Term]) -> None:
+        self.builder, self.names = builder, {**names, "pi": Term("PI")}
         self.needed: dict[CoqRelation, None] = {}
         self.sums: list[Series] = []
 
@@ -129,10 +127,11 @@ class Wording:
         return total
 
     def series(self, body: Any, index: Any, first: Any, last: Any) -> Term:
-        name, start, region = written(index), self.builder.build(first), self.builder.region
+        name, start = written(index), self.builder.build(first)
         bound = _fresh(name, self.names.values())
-        wider = replace(region, box={**region.box, sp.Symbol(name): (start, sp.oo)})
-        inner = Wording(wider, {**self.names, name: bound})
+        inner = Wording(
+            self.builder.with_index(sp.Symbol(name), start), {**self.names, name: bound}
+        )
         summand = Term("fun", inner.term(body), label=bound)
         total = Term("sum", number(start), self.term(last), summand)
         self.sums.append(Series(total, bound, start.p, self.builder.build(last), [*inner.needed]))

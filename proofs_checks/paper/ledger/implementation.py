@@ -10,7 +10,6 @@ from proofs_checks.authoring import (
     by,
     claim,
     exceeds,
-    ge,
     gt,
     le,
     log,
@@ -117,11 +116,7 @@ def generalisation(sign: int = 1) -> Proof:
     smoothing = 2 * pac_bayes.lipschitz * h * pac_bayes.mean_norm
     bad = exceeds(pac_bayes.plain_risk, pac_bayes.plain_empirical + sign * (smoothing + linear))
     steps = [
-        Step(
-            ge(divergence, 0),
-            by(information.gibbs_inequality.at()),
-            "a divergence is never negative",
-        ),
+        pac_bayes.nonnegative_divergence(),
         Step(gt(logarithm, 0), by(), "δ is below 1"),
         tangent := Step(
             le(smoothed_complexity(divergence, m, delta), linear),

@@ -77,6 +77,11 @@ one_coin = {
 NO_PENALTY = "the square root is dropped"
 
 
+def nonnegative_divergence() -> Step:
+    gibbs = cited_information.gibbs_inequality
+    return Step(ge(complexity, 0), by(gibbs.at()), "a divergence is never negative")
+
+
 def fails(penalty: Any) -> Any:
     return exceeds(risk, empirical + penalty)
 
@@ -95,11 +100,7 @@ def fails(penalty: Any) -> Any:
 def mcallester(factor: int = 1) -> Proof:
     bad = fails(factor * sqrt(maurer_budget(complexity, m, delta) / 2))
     steps = [
-        Step(
-            ge(complexity, 0),
-            by(cited_information.gibbs_inequality.at()),
-            "a divergence is never negative",
-        ),
+        nonnegative_divergence(),
         Step(ge(log(2 * sqrt(m) / delta), 0), by(), "δ is below 1"),
         Step(le(E(bad), delta), by(cited_information.mcallester.at()), "this is the cited result"),
     ]
@@ -110,11 +111,7 @@ def _wider(penalty: Any, argument: Any) -> list[Step]:
     """From eq. 3.1 to the same bound with a larger logarithm."""
     threshold, root = 2 * sqrt(m) / delta, sqrt(maurer_budget(complexity, m, delta) / 2)
     return [
-        Step(
-            ge(complexity, 0),
-            by(cited_information.gibbs_inequality.at()),
-            "a divergence is never negative",
-        ),
+        nonnegative_divergence(),
         Step(ge(log(threshold), 0), by(), "δ is below 1"),
         Step(le(log(threshold), log(argument)), by(), "ln increases"),
         Step(le(root, penalty), by(), "so the square root is no smaller than that of eq. 3.1"),
